@@ -1,0 +1,1 @@
+"""Pair columns across files, and split cells that hold several things."""

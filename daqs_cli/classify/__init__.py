@@ -1,0 +1,1 @@
+"""Recognise what each column means."""

@@ -1,0 +1,1 @@
+"""Choose each entity's values at the least expected cost."""

@@ -1,0 +1,1 @@
+"""Measure results and show them."""

@@ -1,0 +1,1 @@
+"""The run folder: entity ids and decisions that last."""
