@@ -1,0 +1,46 @@
+"""The entry point: the one place that prints errors and picks the exit code."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+from daqs_cli.errors import DaqsError
+from daqs_cli.tables.terminal import printable
+
+BAD_INPUT = 1
+INTERRUPTED = 128 + signal.SIGINT
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code. typer reports bad usage itself, with code 2."""
+    try:
+        from daqs_cli.commands.app import app  # inside, so that Ctrl-C is quiet while importing too
+
+        app(arguments, prog_name="daqs")
+    except SystemExit as ending:
+        return int(ending.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except DaqsError as error:
+        return complain(str(error))
+    except OSError as error:
+        cause = error.strerror or str(error)
+        return complain(f"{error.filename}: {cause}" if error.filename else cause)
+    except MemoryError:
+        return complain("out of memory; split the input or use a larger machine")
+    return 0
+
+
+def complain(message: str) -> int:
+    print("daqs:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return BAD_INPUT
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # A kill unwinds as Ctrl-C does, so that half-written files are cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    # Our arrays are too small or too sparse for BLAS threads, which cost start-up time and spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.exit(run(sys.argv[1:]))
