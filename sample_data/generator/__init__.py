@@ -1,0 +1,1 @@
+"""Seeded generators of invented people, for the sample exports and the benchmarks."""
