@@ -1,0 +1,46 @@
+# Each target sets up .venv as far as it needs to. Only Python 3.11+ and make are required.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+SAMPLE := sample_data/crm.csv sample_data/billing.csv sample_data/newsletter.csv
+
+# Even an editable install holds a copy of configs/, so a change there installs again.
+INSTALLED_FROM := pyproject.toml constraints.txt $(shell find configs)
+
+.PHONY: demo test lint man snapshots bench
+
+# Clean the sample exports into out/, then score the result against their truth.
+demo: $(VENV)/has-daqs
+	@$(BIN)/daqs run $(SAMPLE) --workload configs/workload.yaml --fresh -o out >/dev/null
+	@$(BIN)/daqs cost-report out --truth sample_data/truth
+
+test: $(VENV)/has-dev
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+man: $(VENV)/has-dev
+	$(BIN)/python -m tools.man_pages
+
+snapshots: $(VENV)/has-dev
+	$(BIN)/pytest -q --snapshot-update
+
+# For example: make bench ARGS="shapes --rows 10000 100000". See docs/benchmarks.md.
+bench: $(VENV)/has-bench
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "daqs needs Python 3.11+: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/has-daqs: $(INSTALLED_FROM) | $(VENV)/pyvenv.cfg
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: $(INSTALLED_FROM) | $(VENV)/pyvenv.cfg
+	$(INSTALL) '.[$*]'
+	@touch $(VENV)/has-daqs $@
