@@ -27,7 +27,9 @@ class Column:
         if chosen != detected:
             measure = None if measure == detected.measure else measure
             role = None if role == detected.role else role
-        return cls(entry["name"], label, measure or chosen.measure, role or chosen.role, entry.get("counterpart"))
+        return cls(
+            entry["name"], label, measure or chosen.measure, role or chosen.role, entry.get("counterpart")
+        )
 
 
 # Each table's columns in file order, by source.

@@ -1,0 +1,158 @@
+# Words that cleaning knows, in folded form: lower case, no accents, no punctuation.
+# A plain list is words apart by spaces. A map is `standard form: its other spellings`.
+
+# Compared with the whole cell, spaces removed.
+placeholders: >-
+  unknown unk unkown notavailable notapplicable notgiven notprovided notknown notspecified unspecified
+  undefined missing tbd tba tbc xx xxx xxxx xxxxx nodata noname nofirstname nolastname fnu lnu nmn
+  nophone noemail noaddress addressunknown donotuse dummy asdf qwerty refused declined withheld anonymous
+  unbekannt keine keineangabe inconnu inconnue nonrenseigne desconocido sindatos sconosciuto onbekend
+  desconhecido naoinformado nieznany okand ukjent neizvestno
+# Filler in most columns, but also somebody's name or a country's code.
+placeholders_or_names: na nan null none nil blank test
+placeholder_mailboxes: >-
+  no none noemail no-email no_email no\.email nomail no-mail noreply no-reply donotreply do-not-reply na n/a
+  null unknown test dummy fake nobody noone asdf xx+ email keine notprovided refused declined placeholder
+
+honorifics: >-
+  mr mrs ms miss mx dr prof sir dame rev hon capt herr frau fr mme mlle monsieur madame sr sra srta
+  sig dott dhr mevr ing dipl mag med
+# "V" and "I" are left out: they are more often initials.
+name_suffixes:
+  jr: jr jnr junior
+  sr: sr snr senior
+  ii: ii 2nd
+  iii: iii 3rd
+  iv: iv 4th
+# Letters after a name that say nothing of who is meant. "Do" and "Ma" are left out: they are surnames.
+degrees: phd md esq dds dvm mba cpa rn obe mbe
+# Words that begin a surname. "Ben", "Al" and "Mac" are left out: they are also given names.
+surname_particles: van von de der den del della di da dos das du la le ten ter zu zur el bin ibn st
+# "M" means a woman in Spanish (mujer), but a man in most exports.
+genders:
+  m: male man mann mannlich maennlich masculin homme masculino hombre maschio muzhskoy mr herr
+  f: female woman w frau weiblich feminin femme femenino feminino mujer femmina vrouw v k zh zhenskiy mrs ms
+
+months:
+  1: jan january januar janner janvier janv enero ene gennaio gen januari janeiro stycznia yanvarya
+  2: feb february februar fevrier fevr fev febrero febbraio februari fevereiro lutego fevralya
+  3: mar march marz maerz mrz mars marzo maart mrt marco marca marta
+  4: apr april avril avr abril abr aprile kwietnia aprelya
+  5: may mai mayo maggio mag mei maio maj maja maya
+  6: jun june juni juin junio giugno giu junho czerwca iyunya
+  7: jul july juli juillet juil julio luglio lug julho lipca iyulya
+  8: aug august aout agosto ago augustus augusti sierpnia avgusta
+  9: sep sept september septembre septiembre settembre set setembro wrzesnia sentyabrya
+  10: oct october oktober okt octobre octubre ottobre ott outubro out pazdziernika oktyabrya
+  11: nov november novembre noviembre novembro listopada noyabrya
+  12: dec december dezember dez decembre diciembre dic dicembre dezembro grudnia dekabrya
+
+address_words:
+  st: street saint sankt
+  str: strasse straat
+  rd: road
+  av: avenue ave avn avenida avda
+  bd: boulevard blvd boul bld
+  dr: drive drv
+  ln: lane
+  ct: court crt
+  pl: place platz plaza plz piazza
+  sq: square
+  ter: terrace terr tce
+  cir: circle
+  cct: circuit
+  cres: crescent
+  cl: close
+  hwy: highway
+  pkwy: parkway pky
+  trl: trail
+  wy: way
+  gdns: gardens
+  gr: grove
+  pde: parade
+  mt: mount
+  ft: fort
+  hts: heights
+  rte: route
+  ch: chemin
+  r: rue rua
+  c: calle
+  ul: ulica ulitsa
+  "n": north
+  s: south
+  e: east
+  w: west
+  ne: northeast
+  nw: northwest
+  se: southeast
+  sw: southwest
+  1st: first
+  2nd: second
+  3rd: third
+  4th: fourth
+  5th: fifth
+  apt: apartment
+  ste: suite sainte
+# The words that end a street's name where no comma does.
+street_types: >-
+  street st road rd avenue ave av boulevard blvd drive dr lane ln court ct place pl square sq terrace circle cir
+  circuit crescent close highway hwy parkway pkwy trail way gardens parade loop row
+units: apt apartment appt flat unit suite ste room rm floor bldg building lot whg wohnung piso
+
+# Compared with the whole cell, spaces removed.
+regions: {
+  al: alabama, ak: alaska, az: arizona, ar: arkansas, ca: california, co: colorado, ct: connecticut,
+  de: delaware germany deutschland deu, dc: districtofcolumbia, fl: florida, ga: georgia, hi: hawaii, id: idaho,
+  il: illinois, in: indiana, ia: iowa, ks: kansas, ky: kentucky, la: louisiana, me: maine, md: maryland,
+  ma: massachusetts, mi: michigan, mn: minnesota, ms: mississippi, mo: missouri, mt: montana, ne: nebraska,
+  nv: nevada, nh: newhampshire, nj: newjersey, nm: newmexico, ny: newyork, nc: northcarolina, nd: northdakota,
+  oh: ohio, ok: oklahoma, or: oregon, pa: pennsylvania, ri: rhodeisland, sc: southcarolina, sd: southdakota,
+  tn: tennessee, tx: texas, ut: utah, vt: vermont, va: virginia, wa: washington westernaustralia,
+  wv: westvirginia, wi: wisconsin, wy: wyoming,
+  "on": ontario, qc: quebec, bc: britishcolumbia, ab: alberta, nsw: newsouthwales, vic: victoria, qld: queensland,
+  us: usa unitedstates unitedstatesofamerica, gb: uk gbr unitedkingdom greatbritain, fr: france fra,
+  es: spain espana esp, it: italy italia ita, nl: netherlands nederland thenetherlands nld,
+  at: austria osterreich aut, ch: switzerland schweiz suisse che, be: belgium belgique belgie bel,
+  pl: poland polska pol, pt: portugal prt, se: sweden sverige swe, br: brazil brasil bra, au: australia aus}
+countries: >-
+  usa us uk canada australia germany deutschland france spain espana italy italia netherlands nederland
+  austria switzerland schweiz belgium poland polska portugal sweden norway denmark finland ireland brazil brasil
+  mexico india japan
+
+# Every other country code has three digits, but for 1 and 7.
+two_digit_country_codes: >-
+  20 27 30 31 32 33 34 36 39 40 41 43 44 45 46 47 48 49 51 52 53 54 55 56 57 58 60 61 62 63 64 65 66
+  81 82 84 86 90 91 92 93 94 95 98
+
+# Left out of an organisation's name. "Spa" and "As" stay: they are ordinary words too.
+legal_forms: >-
+  inc incorporated corp corporation co company ltd limited llc llp lp plc pty pvt gmbh mbh ag kg kgaa ug ohg gbr
+  ev sa sas sarl srl sl ltda bv nv vof oy oyj ab aps kk ooo oao zao the and und et
+organization_words:
+  intl: international
+  natl: national
+  univ: university
+  assoc: association associates assn
+  ctr: center centre
+  svc: service services svcs
+  mfg: manufacturing
+  bros: brothers
+  dept: department
+  inst: institute
+  tech: technology technologies
+  st: saint
+
+# Header words that set a column apart from others of its class. Two columns with different kinds are
+# never paired; nor is one of a `distinct` kind paired with a column whose header names no kind.
+header_kinds:
+  fax: fax telefax facsimile
+  middle: middle mi zweitname
+  maiden: maiden geburtsname former previous old prior
+  nick: nick nickname preferred
+  birth: birth born birthplace geburtsort
+  mobile: mobile mobil cell cellphone handy movil portable
+  home: home privat private personal landline festnetz
+  work: work office business
+  billing: bill billing invoice
+  shipping: ship shipping delivery
+distinct_header_kinds: fax middle maiden nick birth

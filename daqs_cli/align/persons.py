@@ -1,0 +1,75 @@
+"""Read all of a table's name columns as one name: given, middle, family and suffix."""
+
+from daqs_cli.align.cells import Cells, Piece
+from daqs_cli.align.split import split_cells, strip_titles
+from daqs_cli.classes.filler import is_placeholder
+from daqs_cli.classes.names import NAME_SUFFIX, clean_name
+from daqs_cli.classes.organizations import clean_text
+from daqs_cli.classes.schema import Column
+from daqs_cli.classes.text import extract, null_where
+
+NAME_MEASURES = ("given_name", "family_name", "full_name")
+# A further full name that agrees with the first in fewer rows is somebody else's: a spouse's, say.
+SAME_PERSON_SHARE = 0.3
+
+Name = dict[str, Cells]
+
+
+def _given_and_middle(cells: Cells) -> Name:
+    parts = extract(
+        strip_titles(cells.values)[0], r"(?s)^\s*(?P<given_name>[^\s.]*)[\s.]*(?P<middle_name>.*)"
+    )
+    filler = is_placeholder(cells.values) & is_placeholder(clean_name(cells.values))
+    return {name: Cells(cells.codes, null_where(clean_name(part), filler)) for name, part in parts.items()}
+
+
+def _family_and_suffix(cells: Cells) -> Name:
+    family, _, suffix = strip_titles(cells.values)
+    return {
+        "family_name": Cells(cells.codes, clean_name(family)),
+        "name_suffix": Cells(cells.codes, NAME_SUFFIX.clean(suffix)),
+    }
+
+
+def _whole_name(cells: Cells) -> Name:
+    parts = split_cells("full_name", null_where(cells.values, is_placeholder(cells.values)))
+    return _given_and_middle(cells.part(parts["given_name"])) | {
+        "family_name": cells.part(parts["family_name"]).map(clean_name),
+        "name_suffix": cells.part(parts["name_suffix"]).map(NAME_SUFFIX.clean),
+    }
+
+
+def _is_somebody_else(name: Name, other: Name) -> bool:
+    part = next((part for part in ("given_name", "family_name") if part in name), None)
+    if part is None:
+        return False
+    both = (name[part].filled & other[part].filled).sum()
+    agreeing = name[part].equals(other["given_name"]) | name[part].equals(other["family_name"])
+    return bool(agreeing.sum() < SAME_PERSON_SHARE * both)
+
+
+def name_pieces(columns: list[tuple[Column, str, Cells]]) -> list[Piece]:
+    """Redundant columns fill each other's gaps; they never count twice."""
+    name: Name = {}
+    pieces = []
+    parts_first = sorted(
+        columns, key=lambda item: (item[0].measure == "full_name", item[0].label == "initial")
+    )
+    for column, attribute, cells in parts_first:
+        if column.measure == "full_name":
+            found = _whole_name(cells)
+            if _is_somebody_else(name, found):
+                pieces.append(Piece(attribute, "text", cells.map(clean_text)))
+                continue
+            if "given_name" in name:  # a lone word is taken for the surname, unless it is the given name
+                found["family_name"] = found["family_name"].where(
+                    ~found["family_name"].equals(name["given_name"])
+                )
+        elif column.measure in name:
+            further = "middle_name" if column.measure == "given_name" else "family_name"
+            pieces.append(Piece(further, further, cells.map(clean_name)))
+            continue
+        else:
+            found = _given_and_middle(cells) if column.measure == "given_name" else _family_and_suffix(cells)
+        name |= {part: name[part].filled_from(new) if part in name else new for part, new in found.items()}
+    return [*(Piece(part, part, cells) for part, cells in name.items()), *pieces]

@@ -1,0 +1,62 @@
+"""Turn one column into the cleaned pieces that the matcher compares."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.align.cells import Cells, Piece
+from daqs_cli.align.split import split_cells, split_unit
+from daqs_cli.classes.catalog import column_class
+from daqs_cli.classes.measure import Measure
+from daqs_cli.classes.registry import MEASURES
+from daqs_cli.classes.text import matches, null_where
+
+MOST_IN_ONE_CELL = 3
+
+
+def _alternatives(measure: Measure, values: pa.Array) -> list[pa.Array]:
+    if not measure.several or not matches(values, measure.several).any():
+        return [values]
+    lists = pc.list_slice(
+        pc.split_pattern_regex(values, measure.several), 0, MOST_IN_ONE_CELL, return_fixed_size_list=True
+    )
+    return [pc.list_element(lists, at).fill_null("") for at in range(MOST_IN_ONE_CELL)]
+
+
+def _strays(measure: Measure, cells: Cells, cleaned: pa.Array) -> list[Piece]:
+    """An email in the phone column, or the reverse."""
+    rejected = cells.values.filter(cleaned.is_null())
+    return [
+        Piece(
+            other.name,
+            other.name,
+            cells.map(lambda v, o=other: null_where(o.clean(v), ~matches(v, o.looks_like))),
+        )
+        for other in MEASURES.values()
+        if other is not measure and other.looks_like and matches(rejected, other.looks_like).any()
+    ]
+
+
+def _plain_pieces(field: str, measure: Measure, cells: Cells) -> list[Piece]:
+    cleaned = [measure.clean(values) for values in _alternatives(measure, cells.values)]
+    pieces = [Piece(field, measure.name, Cells(cells.codes, values)) for values in cleaned]
+    return pieces + (_strays(measure, cells, cleaned[0]) if measure.looks_like else [])
+
+
+def column_pieces(label: str | None, measure_name: str, attribute: str, cells: Cells) -> list[Piece]:
+    """Composite cells come apart, so that they meet a file that has the parts."""
+    if measure_name in ("full_address", "place"):
+        parts = split_cells(measure_name, cells.values)
+        return [
+            piece
+            for part, values in parts.items()
+            for piece in column_pieces(part, column_class(part).measure, part, cells.part(values))
+        ]
+    if measure_name == "street":
+        line, unit = split_unit(cells.values)
+        parts = split_cells("street", line) | {"unit": unit}
+        return [
+            Piece(part, part, cells.part(values).map(MEASURES[part].clean)) for part, values in parts.items()
+        ]
+    measure = MEASURES[measure_name]
+    pooled_as = label if label and column_class(label).measure == measure_name else measure_name
+    return _plain_pieces(pooled_as if measure.pooled else attribute, measure, cells)

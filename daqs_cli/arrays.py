@@ -1,0 +1,121 @@
+"""The array operations that stand in for loops over rows."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# The multipliers of the SplitMix64 finaliser.
+_MIX_FIRST, _MIX_SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+_LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+
+
+def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """Results in the order of the items. Arrow, numpy and rapidfuzz release the interpreter lock."""
+    items = list(items)
+    if len(items) < 2:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def to_numpy(array: pa.Array | pa.ChunkedArray) -> Array:
+    return whole(array).to_numpy(zero_copy_only=False)
+
+
+def mask(condition: pa.Array | pa.ChunkedArray) -> Array:
+    """An Arrow condition as numpy booleans; null is false."""
+    return to_numpy(condition.fill_null(False) if condition.null_count else condition)
+
+
+def encode(column: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
+    """Each cell's code, and the distinct values that the codes index. A null has code -1."""
+    encoded = whole(pc.dictionary_encode(column))
+    codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
+    return to_numpy(codes), encoded.dictionary
+
+
+def string_bytes(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, Array]:
+    """The UTF-8 bytes of all strings, and the offsets at which each begins and the last ends."""
+    strings = whole(strings)
+    if not len(strings):
+        return np.zeros(0, np.uint8), np.zeros(1, np.int32)
+    if strings.null_count:
+        strings = strings.fill_null("")
+    _, offset_buffer, data = strings.buffers()
+    width = np.int64 if pa.types.is_large_string(strings.type) else np.int32
+    offsets = np.frombuffer(offset_buffer, width, strings.offset + len(strings) + 1)[strings.offset :]
+    return np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
+def strings_from_bytes(data: Array, offsets: Array) -> pa.Array:
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def mix(numbers: Array) -> Array:
+    """Scramble 64-bit numbers, so that any range of their bits serves as a hash."""
+    mixed = numbers.astype(np.uint64, copy=False)
+    mixed = mixed ^ (mixed >> np.uint64(30))
+    mixed *= _MIX_FIRST
+    mixed ^= mixed >> np.uint64(27)
+    mixed *= _MIX_SECOND
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
+
+
+def hash_strings(strings: pa.Array | pa.ChunkedArray) -> Array:
+    """A 64-bit hash of each string, the same on every run. Empty and null hash to 0."""
+    data, offsets = string_bytes(strings)
+    padded = np.concatenate([data, np.zeros(8, np.uint8)])
+    words = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))  # the eight bytes from each position
+    starts, left = offsets[:-1], np.diff(offsets)
+    hashes = mix((words[starts] & _LOW_BYTES[np.minimum(left, 8)]) + left.astype(np.uint64) * _MIX_FIRST)
+    longer = np.flatnonzero(left > 8)
+    starts, left = starts[longer], left[longer]
+    while len(longer):
+        starts, left = starts + 8, left - 8
+        hashes[longer] = mix(hashes[longer] ^ (words[starts] & _LOW_BYTES[np.minimum(left, 8)]))
+        more = left > 8
+        if not more.all():
+            longer, starts, left = longer[more], starts[more], left[more]
+    return hashes
+
+
+def hash_rows(table: pa.Table) -> Array:
+    """A hash of each row's cells that ignores empty cells and the names and order of the columns."""
+    total = np.zeros(table.num_rows, np.uint64)
+    for hashes in parallel_map(hash_strings, table.columns):
+        total += hashes
+    return mix(total)
+
+
+def run_starts(ordered: Array) -> Array:
+    """True where a sorted array begins a new value."""
+    starts = np.ones(len(ordered), bool)
+    starts[1:] = ordered[1:] != ordered[:-1]
+    return starts
+
+
+def rank_in_run(ordered: Array) -> Array:
+    """0, 1, 2... within each run of equal values."""
+    positions = np.arange(len(ordered))
+    return positions - np.maximum.accumulate(np.where(run_starts(ordered), positions, 0))
+
+
+def sorted_distinct(numbers: Array) -> Array:
+    """Like np.unique, which hashes and is several times slower on integers."""
+    ordered = np.sort(numbers)
+    return ordered[run_starts(ordered)]

@@ -1,0 +1,58 @@
+"""Numbers and codes that stand for one thing, and small sets of labels."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.classes.addresses import clean_number
+from daqs_cli.classes.filler import without_placeholders
+from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
+from daqs_cli.classes.pairs import similar, within_edits
+from daqs_cli.classes.text import drop_decimal_zero, matches, null_where, squash
+
+_DUMMY = r"^(?:1{7,}|9{7,}|123456789|1234567890|987654321)$"
+_ROUNDED = r"^\d[.,]\d+[eE]\+\d+$"
+
+
+def clean_identifier(values: pa.Array) -> pa.Array:
+    cleaned = clean_number(pc.replace_substring_regex(values, _ROUNDED, ""))
+    return null_where(cleaned, matches(cleaned, _DUMMY))
+
+
+def clean_category(values: pa.Array) -> pa.Array:
+    return without_placeholders(squash(drop_decimal_zero(values)))
+
+
+_MISTYPED = (
+    Level("one typo apart", within_edits(1, from_length=6), 0.05, 1e-5),
+    Level("two typos apart", within_edits(2, from_length=7), 0.01, 3e-4, variants=400),
+)
+
+NATIONAL_ID = Measure(
+    "national_id",
+    clean_identifier,
+    _MISTYPED,
+    0.02,
+    1e-6,
+    identifies=True,
+    filler_share=0,
+    shared={HOUSEHOLD: 0.01},
+)
+IDENTIFIER = Measure(
+    "identifier",
+    clean_identifier,
+    _MISTYPED,
+    m_different=0.2,
+    u_same=1e-5,
+    shared={HOUSEHOLD: 0.1, NEIGHBOUR: 0.1, BRANCH: 0.3},
+    identifies=True,
+    filler_share=0,
+)
+CATEGORY = Measure(
+    "category",
+    clean_category,
+    (Level("similar", similar(0.8), 0.05, 0.005, variants=3),),
+    m_different=0.25,
+    u_same=0.1,
+    group=Group.CONTEXT,
+    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.3, BRANCH: 0.7},
+)

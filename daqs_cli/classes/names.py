@@ -1,0 +1,102 @@
+"""People's names, their suffixes, and gender."""
+
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import Array, hash_strings, mix
+from daqs_cli.classes.filler import is_placeholder, without_placeholders
+from daqs_cli.classes.measure import HOUSEHOLD, NEIGHBOUR, Cleaner, Level, Measure, first_characters
+from daqs_cli.classes.pairs import Pairs, begins_with_other, either, part_of_other, similar, within_edits
+from daqs_cli.classes.text import drop_umlaut_e, fold, matches, null_where, replace_words, spellings, squash
+from daqs_cli.resources import config_path
+
+
+def clean_name(values: pa.Array) -> pa.Array:
+    cleaned = drop_umlaut_e(without_placeholders(squash(values), unless_name=True))
+    return null_where(cleaned, matches(values, r"(?i)^\W*n[/.]a\W*$"))  # Na is a name, n/a is not
+
+
+def clean_full_name(values: pa.Array) -> pa.Array:
+    """The words in alphabetical order, so that `DOE, JANE` is `Jane Doe`."""
+    lists = pc.split_pattern(fold(values), " ")
+    tokens = pa.table({"value": pc.list_parent_indices(lists), "word": lists.flatten()})
+    ordered = tokens.sort_by([("value", "ascending"), ("word", "ascending")])["word"].combine_chunks()
+    joined = drop_umlaut_e(pc.binary_join(pa.ListArray.from_arrays(lists.offsets, ordered), ""))
+    return null_where(joined, is_placeholder(values))
+
+
+@cache
+def _nickname_pairs() -> Array:
+    lines = config_path("nicknames.txt").read_text("utf-8").splitlines()
+    groups = [line.split() for line in lines if line and not line.startswith("#")]
+    pairs = [(one, other) for group in groups for at, one in enumerate(group) for other in group[:at]]
+    left, right = (hash_strings(clean_name(pa.array(side))) for side in zip(*pairs, strict=True))
+    return np.sort(mix(left) + mix(right))
+
+
+def _nicknames(pairs: Pairs) -> Array:
+    known, hashes = _nickname_pairs(), pairs.values.hashes
+    wanted = mix(hashes[pairs.left]) + mix(hashes[pairs.right])
+    return known[np.searchsorted(known, wanted) % len(known)] == wanted
+
+
+def _initial(pairs: Pairs) -> Array:
+    return pairs.also(pairs.shorter == 1, begins_with_other(1))
+
+
+def _coded(list_name: str) -> Cleaner:
+    return lambda values: without_placeholders(replace_words(squash(values), spellings(list_name)))
+
+
+GIVEN_NAME = Measure(
+    "given_name",
+    clean_name,
+    (
+        Level("nickname or short form", either(_nicknames, begins_with_other(3)), 0.05, 0.002, variants=2),
+        Level("initial", _initial, 0.03, 0.002, variants=1),
+        Level("one typo apart", within_edits(1, from_length=3), 0.06, 0.001),
+        Level("similar", either(within_edits(2, from_length=6), similar(0.75)), 0.02, 0.004),
+    ),
+    m_different=0.02,
+    u_same=0.005,
+    shared={HOUSEHOLD: 0.03},
+    coarse=(first_characters(2),),
+    identifies=True,
+    mistaken_for=("family_name", "middle_name"),
+)
+
+MIDDLE_NAME = Measure(
+    "middle_name",
+    clean_name,
+    (
+        Level("initial", _initial, 0.2, 0.02, variants=1),
+        Level("similar", either(part_of_other(3), similar(0.75)), 0.1, 0.005),
+    ),
+    u_same=0.03,
+    shared={HOUSEHOLD: 0.1},
+    pooled=True,
+    mistaken_for=("given_name", "family_name"),
+)
+
+FAMILY_NAME = Measure(
+    "family_name",
+    clean_name,
+    (
+        Level("one typo apart", within_edits(1, from_length=3), 0.07, 0.0005),
+        Level("part of a double name", either(part_of_other(4), _initial), 0.03, 0.0005, variants=4),
+        Level("similar", either(within_edits(2, from_length=5), similar(0.75)), 0.03, 0.003),
+    ),
+    m_different=0.05,
+    shared={HOUSEHOLD: 0.7, NEIGHBOUR: 0.01},
+    coarse=(first_characters(3),),
+    identifies=True,
+    pooled=True,
+    mistaken_for=("given_name", "middle_name"),
+)
+
+FULL_NAME = Measure("full_name", clean_full_name, identifies=True)  # matched through its parts
+NAME_SUFFIX = Measure("name_suffix", _coded("name_suffixes"), m_different=0.002, u_same=0.4, pooled=True)
+GENDER = Measure("gender", _coded("genders"), m_different=0.02, u_same=0.5)
