@@ -1,0 +1,120 @@
+"""Grow clusters in rounds, weighing clusters against each other and not merely their rows."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from daqs_cli.arrays import Array, run_starts
+from daqs_cli.match.blocking import pack
+from daqs_cli.match.profiles import cluster_profiles
+from daqs_cli.match.score import Scorer
+
+NEARLY_BEST = 3  # bits below a cluster's best link within which its other links merge in the same round
+CERTAIN = 12  # bits past which links count as equally good
+FORBIDDEN = -np.inf  # the weight of a link that the user decided against
+
+
+@dataclass(frozen=True)
+class Links:
+    """Weighed links between clusters, each with the pair of records that stands for it."""
+
+    left: Array
+    right: Array
+    bits: Array
+
+    def __getitem__(self, chosen: Array) -> "Links":
+        return Links(self.left[chosen], self.right[chosen], self.bits[chosen])
+
+    def __len__(self) -> int:
+        return len(self.bits)
+
+    @classmethod
+    def joined(cls, parts: list["Links"]) -> "Links":
+        return cls(
+            *(np.concatenate([getattr(part, column.name) for part in parts]) for column in fields(cls))
+        )
+
+
+def connect(labels: Array, left: Array, right: Array) -> Array:
+    """Join the clusters of these pairs. A cluster's label is its lowest record."""
+    labels = labels.copy()
+    while True:
+        left, right = labels[left], labels[right]
+        apart = left != right
+        if not apart.any():
+            return labels
+        left, right = left[apart], right[apart]
+        np.minimum.at(labels, np.maximum(left, right), np.minimum(left, right))
+        while not np.array_equal(deeper := labels[labels], labels):
+            labels = deeper
+
+
+def _best(count: int, left: Array, right: Array, values: Array) -> Array:
+    best = np.zeros(count, values.dtype)
+    np.maximum.at(best, left, values)
+    np.maximum.at(best, right, values)
+    return best
+
+
+def _merging(labels: Array, links: Links, threshold: float) -> Array:
+    """The links that merge in this round: nearly the best of both ends, and contradicted by no other."""
+    left, right, count = labels[links.left], labels[links.right], len(labels)
+    chosen = np.flatnonzero(links.bits > threshold)
+    ours, theirs, margin = left[chosen], right[chosen], links.bits[chosen] - np.float32(threshold)
+    capped = np.minimum(margin, CERTAIN)
+    best = _best(count, ours, theirs, capped)
+    near = capped >= np.maximum(best[ours], best[theirs]) - NEARLY_BEST
+    chosen, ours, theirs, margin = chosen[near], ours[near], theirs[near], margin[near]
+    merged = connect(np.arange(count, dtype=np.int32), ours, theirs)
+    clashes = np.flatnonzero((links.bits <= threshold) & (merged[left] == merged[right]))
+    if not len(clashes):
+        return chosen
+    # Of two clusters that must not merge, the one with the weaker best link waits. No two links
+    # rank the same, so the strongest of all always merges.
+    rank = margin.view(np.uint32).astype(np.int64) << 32 | np.arange(len(chosen))
+    strength = _best(count, ours, theirs, rank)
+    one, other = left[clashes], right[clashes]
+    waits = np.zeros(count, bool)
+    waits[np.where(strength[one] < strength[other], one, other)] = True
+    return chosen[~waits[ours] & ~waits[theirs]]
+
+
+def _contracted(scorer: Scorer, labels: Array, links: Links, grown: Array) -> Links:
+    """One link between any two clusters, weighed anew where either has grown."""
+    left, right = labels[links.left], labels[links.right]
+    touched = grown[left] | grown[right]
+    stale = links[touched & (left != right)]
+    if not len(stale):
+        return links[~touched]
+    ends = pack(labels[stale.left], labels[stale.right])
+    order = np.lexsort((-stale.bits, stale.bits != FORBIDDEN, ends))
+    stale = stale[order[run_starts(ends[order])]]
+    left, right = labels[stale.left], labels[stale.right]
+    involved = np.zeros(len(labels), bool)
+    involved[left] = involved[right] = True
+    numbers, rows = np.cumsum(involved, dtype=np.int32) - 1, np.flatnonzero(involved[labels])
+    profiles = cluster_profiles(scorer.records, rows, numbers[labels[rows]], int(numbers[-1]) + 1)
+    bits = np.where(
+        stale.bits == FORBIDDEN, stale.bits, scorer.score(profiles, numbers[left], numbers[right])
+    )
+    return Links.joined([links[~touched], Links(stale.left, stale.right, bits)])
+
+
+@dataclass(frozen=True)
+class Clustering:
+    labels: Array
+    merged: Links  # at the weight they had when they merged
+    apart: Links
+
+
+def grow_clusters(scorer: Scorer, links: Links, labels: Array, threshold: float) -> Clustering:
+    """`links` are weighed as pairs of records; `labels` are the clusters to start from."""
+    grown = np.bincount(labels, minlength=len(labels)) > 1
+    links, merged = _contracted(scorer, labels, links, grown), [links[:0]]
+    while len(chosen := _merging(labels, links, threshold)):
+        merged.append(links[chosen])
+        labels = connect(labels, merged[-1].left, merged[-1].right)
+        grown = np.zeros(len(labels), bool)
+        grown[labels[merged[-1].left]] = True
+        links = _contracted(scorer, labels, links, grown)
+    return Clustering(labels, Links.joined(merged), links)

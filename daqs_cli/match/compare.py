@@ -1,0 +1,95 @@
+"""Put pairs of profiles on each field's ladder of levels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from daqs_cli.align.fields import Field
+from daqs_cli.arrays import Array
+from daqs_cli.classes.measure import Level, Measure
+from daqs_cli.classes.pairs import Pairs
+from daqs_cli.match.profiles import Holdings, Profiles
+from daqs_cli.match.records import Records
+
+SAME, ELSEWHERE, DIFFERENT = 0, -2, -1  # positions on a ladder; the measure's own levels lie between
+
+
+def ladder(measure: Measure) -> list[Level]:
+    def never(pairs: Pairs) -> Array:
+        return np.zeros(len(pairs.left), bool)
+
+    elsewhere = Level(
+        "found in another field", never, 0.01 if measure.mistaken_for else 1e-6, 0.0005, variants=1
+    )
+    between = [*measure.levels, elsewhere]
+    m_same = 1 - measure.m_different - sum(level.m for level in between)
+    u_different = 1 - measure.u_same - sum(level.u for level in between)
+    return [
+        Level("same", never, m_same, measure.u_same, cosine=1),
+        *between,
+        Level("different", never, measure.m_different, u_different),
+    ]
+
+
+@dataclass(frozen=True)
+class Compared:
+    """One field over many pairs of profiles: an entry for each pair of values that they hold."""
+
+    pair: Array
+    share: Array | None  # None where a pair has one entry at most
+    left: Array
+    right: Array
+    level: Array
+
+
+@dataclass(frozen=True)
+class Comparison:
+    fields: list[Compared]
+    common_sources: Array  # for each pair, the bits of the tables that both sides have rows in
+
+    def __len__(self) -> int:
+        return len(self.common_sources)
+
+
+def _value_pairs(holdings: Holdings, left: Array, right: Array) -> tuple[Array, Array | None, Array, Array]:
+    ours, theirs = holdings.codes.take(left, axis=1), holdings.codes.take(right, axis=1)
+    if holdings.shares is None:
+        pair = np.flatnonzero((ours[0] | theirs[0]) >= 0)
+        return pair, None, ours[0][pair], theirs[0][pair]
+    our_slot, their_slot, pair = np.nonzero((ours >= 0)[:, None] & (theirs >= 0)[None, :])
+    share = holdings.shares[our_slot, left[pair]] * holdings.shares[their_slot, right[pair]]
+    return pair, share, ours[our_slot, pair], theirs[their_slot, pair]
+
+
+def _near_levels(field: Field, left: Array, right: Array) -> Array:
+    levels = np.full(len(left), DIFFERENT, np.int8)
+    if len(left):
+        pairs = Pairs(field.values, left, right)
+        for position, level in reversed(list(enumerate(field.measure.levels, start=1))):
+            levels[level.test(pairs)] = position
+    return levels
+
+
+def _held_elsewhere(hashes: Array, profile: Array, others: list[tuple[Field, Holdings]]) -> Array:
+    found = np.zeros(len(hashes), bool)
+    for other, holdings in others:
+        codes = holdings.codes[0][profile]
+        found |= (codes >= 0) & (other.values.hashes[codes] == hashes)
+    return found
+
+
+def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> Comparison:
+    everything = list(zip(records.fields, profiles.holdings, strict=True))
+    fields = []
+    for field, holdings in everything:
+        pair, share, ours, theirs = _value_pairs(holdings, left, right)
+        level = np.zeros(len(pair), np.int8)
+        unequal = np.flatnonzero(ours != theirs)
+        level[unequal] = _near_levels(field, ours[unequal], theirs[unequal])
+        if others := [item for item in everything if item[0].name in field.measure.mistaken_for]:
+            far, hashes = np.flatnonzero(level == DIFFERENT), field.values.hashes
+            misplaced = _held_elsewhere(hashes[ours[far]], right[pair[far]], others)
+            misplaced |= _held_elsewhere(hashes[theirs[far]], left[pair[far]], others)
+            level[far[misplaced]] = ELSEWHERE
+        fields.append(Compared(pair, share, ours, theirs, level % np.int8(len(field.measure.levels) + 3)))
+    return Comparison(fields, profiles.sources[left] & profiles.sources[right])

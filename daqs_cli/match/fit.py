@@ -1,0 +1,125 @@
+"""Learn the model without labels: by EM on sampled pairs, then again from the clusters."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from daqs_cli.arrays import Array, mix, run_starts
+from daqs_cli.classes.measure import Group
+from daqs_cli.match.compare import Compared, Comparison, compare
+from daqs_cli.match.model import IMAGINED_ENTITIES, Model, rarities_from_clusters, rarities_from_rows
+from daqs_cli.match.profiles import Profiles
+from daqs_cli.match.records import Records
+from daqs_cli.match.score import Scorer, Weighed, probability
+
+EM_ROUNDS = 6
+IMAGINED_PAIRS = 50  # pull each m towards its measure's, so that tiny tables work
+IMAGINED_RANDOM_PAIRS = 200
+IMAGINED_ROWS = 100  # the same for the priors
+RANDOM_PAIRS = 20_000
+CLUSTER_PAIRS = 20_000
+
+
+def _level_counts(compared: Compared, weights: Array, size: int, closest_only: bool) -> Array:
+    """With `closest_only`, a pair with several values counts once, at the level of its closest two."""
+    if compared.share is None:
+        return np.bincount(compared.level, weights[compared.pair], size)
+    if not closest_only:
+        return np.bincount(compared.level, weights[compared.pair] * compared.share, size)
+    closest = np.full(len(weights), size, np.int8)
+    np.minimum.at(closest, compared.pair, compared.level)
+    return np.bincount(closest, weights, size + 1)[:size]
+
+
+def _shrunk(counts: Array, start: Array, imagined: float) -> Array:
+    return (counts + imagined * start) / (counts.sum() + imagined)
+
+
+def random_pairs(records: Records) -> tuple[Array, Array]:
+    """Records are in an order fixed by content, so fixed positions are a sample by content."""
+    count = len(records)
+    draws = mix(np.arange(1, 2 * min(RANDOM_PAIRS, count * count) + 1)).reshape(2, -1)
+    left, right = (draws % np.uint64(count)).astype(np.int32)
+    return left[left != right], right[left != right]
+
+
+def _with_u(model: Model, records: Records, unrelated: Comparison, weights: Array) -> Model:
+    start = Model.starting(records).u
+    counts = (_level_counts(c, weights, len(u), False) for c, u in zip(unrelated.fields, start, strict=True))
+    return replace(
+        model, u=[_shrunk(c, u, IMAGINED_RANDOM_PAIRS) for c, u in zip(counts, start, strict=True)]
+    )
+
+
+def _with_m(
+    model: Model, records: Records, comparison: Comparison, weighed: Weighed, matches: Array
+) -> Model:
+    """`matches` is how much each pair counts as one entity's. An address's m is for those who stayed."""
+    start, ms = Model.starting(records), []
+    addressed = np.zeros(len(comparison), bool)
+    for field, compared, m in zip(records.fields, comparison.fields, start.m, strict=True):
+        of_address = field.measure.group in (Group.AREA, Group.SITE)
+        addressed[compared.pair] |= of_address
+        counts = _level_counts(compared, matches * weighed.stayed if of_address else matches, len(m), True)
+        ms.append(_shrunk(counts, m, IMAGINED_PAIRS))
+    moves = (matches * (1 - weighed.stayed))[addressed].sum() + IMAGINED_PAIRS * start.moved
+    return replace(model, m=ms, moved=float(moves / (matches[addressed].sum() + IMAGINED_PAIRS)))
+
+
+def _pair_prior(pairs: float, start: float, rows: int) -> float:
+    """From the number of such pairs in the whole table."""
+    population = rows + IMAGINED_ENTITIES
+    return float((2 * pairs + IMAGINED_ROWS * start * population) / (rows + IMAGINED_ROWS) / population)
+
+
+def _with_prior(model: Model, records: Records, matching_pairs: float, entities: float) -> Model:
+    """A few huge clusters hold most pairs but say little of the typical row, hence the cap."""
+    prior = _pair_prior(matching_pairs, Model.starting(records).prior, len(records))
+    return replace(model, entities=float(entities), prior=min(prior, 2 / (entities + IMAGINED_ENTITIES)))
+
+
+def fit_by_em(
+    records: Records, sample: Comparison, stands_for: Array, unrelated: Comparison
+) -> tuple[Scorer, Array]:
+    """The scorer, and each sampled pair's probability. A pair `stands_for` so many of the table's."""
+    count, start = len(records), Model.starting(records)
+    scorer = Scorer(records, start, rarities_from_rows(records, count))
+    model = _with_u(start, records, unrelated, 1 - probability(scorer.weigh(unrelated).bits))
+    for done in range(EM_ROUNDS):
+        rarities = rarities_from_rows(records, model.entities) if done == 2 else scorer.rarities
+        scorer = Scorer(records, model, rarities)
+        weighed = scorer.weigh(sample)
+        matches = probability(weighed.bits)
+        unmatched = stands_for * (1 - matches)
+        model = _with_m(model, records, sample, weighed, matches * stands_for / _typical(stands_for, matches))
+        pairs = float((matches * stands_for).sum())
+        model = _with_prior(model, records, pairs, count / (1 + 2 * pairs / count))
+        model.rival_priors = {
+            rival: _pair_prior(
+                (unmatched * np.exp2(bits - weighed.against)).sum(), start.rival_priors[rival], count
+            )
+            for rival, bits in weighed.rivals.items()
+        }
+    return replace(scorer, model=model), matches
+
+
+def _typical(stands_for: Array, matches: Array) -> float:
+    """Dividing by this leaves the sample no more weight against the priors than the pairs it holds."""
+    return float((stands_for * matches).sum() + 1) / float(matches.sum() + 1)
+
+
+def fit_to_clusters(scorer: Scorer, profiles: Profiles, labels: Array, unrelated: Comparison) -> Scorer:
+    records = scorer.records
+    sizes = np.bincount(labels)
+    entities = int((sizes > 0).sum())
+    shuffle = mix(np.arange(len(labels))) >> np.uint64(32)
+    members = np.flatnonzero(sizes[labels] > 1)
+    members = members[np.argsort(labels[members].astype(np.uint64) << np.uint64(32) | shuffle[members])]
+    follows = np.flatnonzero(~run_starts(labels[members]))
+    follows = follows[:: len(follows) // CLUSTER_PAIRS + 1]
+    comparison = compare(records, profiles, members[follows - 1], members[follows])
+    model = _with_m(scorer.model, records, comparison, scorer.weigh(comparison), np.ones(len(follows)))
+    left, right = random_pairs(records)
+    model = _with_u(model, records, unrelated, (labels[left] != labels[right]).astype(float))
+    model = _with_prior(model, records, float((sizes * (sizes - 1) // 2).sum()), entities)
+    return Scorer(records, model, rarities_from_clusters(records, labels, entities))

@@ -1,0 +1,143 @@
+"""Weigh a comparison: the odds, in bits, that two profiles are one entity."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.classes.measure import BRANCH, Group
+from daqs_cli.match.compare import DIFFERENT, SAME, Compared, Comparison, compare, ladder
+from daqs_cli.match.model import IMAGINED_ENTITIES, Model, Rarity
+from daqs_cli.match.profiles import Profiles
+from daqs_cli.match.records import Records
+
+ECHO = 0.4  # what a second piece of evidence is worth when it partly repeats the first
+INSIDE_DUPLICATE_FREE = 15  # bits that a merge costs inside a table that has no duplicates
+# The weight expected of the name of a thing: even odds at this cosine, rising this steeply, down to a floor.
+EVEN_COSINE, BITS_PER_COSINE, LEAST_TEXT_BITS = 0.55, 20, -7
+PAIRS_AT_ONCE = 32_768  # small enough to stay in the processor's cache
+
+
+def add_bits(one: Array, other: Array | np.float32) -> Array:
+    """log2(2^one + 2^other); np.logaddexp2 is not vectorised."""
+    return np.maximum(one, other) + np.log2(1 + np.exp2(-np.minimum(np.abs(one - other), 60)))
+
+
+def _sometimes(bits: Array, chance: float) -> Array:
+    """The weight of evidence that applies with some chance, and otherwise says nothing."""
+    return np.log2(np.float32(chance) * np.exp2(np.clip(bits, -60, 100)) + np.float32(1 - chance))
+
+
+def _echoing(parts: list[Array], zero: Array, echo: float = ECHO, against: float = 1) -> Array:
+    """The largest weight in favour, a share of the others, and the weights against."""
+    if len(parts) < 2:
+        return parts[0] if parts else zero
+    largest = reduce(np.maximum, parts, zero)
+    in_favour = sum((np.maximum(part, 0) for part in parts), zero)
+    return (
+        largest
+        + np.float32(echo) * (in_favour - largest)
+        + np.float32(against) * (sum(parts, zero) - in_favour)
+    )
+
+
+@dataclass(frozen=True)
+class Weighed:
+    fields: list[Array]  # each field's own weight
+    stayed: Array  # the chance that the two give one address, if they are one entity
+    same: Array  # each explanation against "unrelated", with its prior
+    rivals: dict[str, Array]
+
+    @cached_property
+    def against(self) -> Array:
+        return reduce(add_bits, self.rivals.values(), np.zeros_like(self.same))
+
+    @property
+    def bits(self) -> Array:
+        return self.same - self.against
+
+
+def probability(bits: Array) -> Array:
+    return 1 / (1 + np.exp2(-np.clip(bits, -60, 60)))
+
+
+@dataclass(frozen=True)
+class Scorer:
+    records: Records
+    model: Model
+    rarities: list[Rarity]
+
+    def _value_bits(self, at: int, compared: Compared) -> Array:
+        field, rarity, m = self.records.fields[at], self.rarities[at], self.model.m[at]
+        levels = ladder(field.measure)
+        by_level = np.minimum(np.log2(m / self.model.u[at]), [level.most_bits for level in levels])
+        by_level[SAME], by_level[DIFFERENT] = np.inf, min(by_level[DIFFERENT], 0)
+        # A near match never outweighs an exact one, and a well-known value is seldom a typo of another.
+        exact = np.minimum(rarity.of_match[compared.left], rarity.of_match[compared.right])
+        bits = np.minimum(
+            by_level.astype(np.float32)[compared.level], np.maximum(exact + np.float32(np.log2(m[SAME])), 0)
+        )
+        near = np.flatnonzero((compared.level > SAME) & (compared.level < len(levels) - 1))
+        slip = np.log2(m / [level.variants for level in levels]).astype(np.float32)[compared.level[near]]
+        rarer = np.maximum(rarity.seen[compared.left[near]], rarity.seen[compared.right[near]])
+        bits[near] = np.maximum(np.minimum(bits[near], slip + rarer), np.float32(by_level[DIFFERENT]))
+        if field is not self.records.lead:
+            return bits
+        cosines = np.array([level.cosine for level in levels])
+        expected = np.log2(self.model.entities + IMAGINED_ENTITIES) + BITS_PER_COSINE * (
+            cosines - EVEN_COSINE
+        )
+        return (bits + np.maximum(expected, LEAST_TEXT_BITS).astype(np.float32)[compared.level]) / 2
+
+    def _field_bits(self, at: int, compared: Compared, count: int) -> Array:
+        """A missing value weighs nothing; several values give their mean likelihood ratio."""
+        bits, weights = self._value_bits(at, compared), np.zeros(count, np.float32)
+        if compared.share is None:
+            weights[compared.pair] = bits
+            return weights
+        ratios = np.bincount(compared.pair, compared.share * np.exp2(bits), count).astype(np.float32)
+        return np.log2(ratios, out=weights, where=ratios > 0)
+
+    def _total(self, bits: list[Array | None], place: Array) -> Array:
+        """All the evidence, given the weight of the address."""
+        zero = np.zeros_like(place)
+        own, lines, context = (
+            self._of_group(bits, group) for group in (Group.OWN, Group.LINE, Group.CONTEXT)
+        )
+        return sum(own, zero) + _echoing([place, *lines], zero) + _echoing(context, zero, against=ECHO)
+
+    def _of_group(self, bits: list[Array | None], group: Group) -> list[Array]:
+        weights = zip(self.records.fields, bits, strict=True)
+        return [weight for field, weight in weights if field.measure.group is group and weight is not None]
+
+    def weigh(self, comparison: Comparison) -> Weighed:
+        model, zero = self.model, np.zeros(len(comparison), np.float32)
+        bits = [self._field_bits(at, compared, len(zero)) for at, compared in enumerate(comparison.fields)]
+        area = _echoing(self._of_group([*bits], Group.AREA), zero, echo=0)
+        address = _echoing([area, *self._of_group([*bits], Group.SITE)], zero)
+        place = _sometimes(address, 1 - model.moved)
+        same = self._total([*bits], place) + np.float32(np.log2(model.prior))
+        if model.duplicate_free:
+            tables = np.uint64(sum(1 << table for table in model.duplicate_free))
+            same -= np.float32(INSIDE_DUPLICATE_FREE) * ((comparison.common_sources & tables) > 0)
+        rivals = {}
+        for rival, prior in model.rival_priors.items():
+            chances = [field.measure.shared.get(rival) for field in self.records.fields]
+            shared = [
+                _sometimes(weight, chance) if chance else None
+                for weight, chance in zip(bits, chances, strict=True)
+            ]
+            rivals[rival] = self._total(shared, zero if rival == BRANCH else address) + np.float32(
+                np.log2(prior)
+            )
+        return Weighed(bits, 1 - np.float32(model.moved) * np.exp2(-place), same, rivals)
+
+    def score(self, profiles: Profiles, left: Array, right: Array) -> Array:
+        def part(start: int) -> Array:
+            some = slice(start, start + PAIRS_AT_ONCE)
+            return self.weigh(compare(self.records, profiles, left[some], right[some])).bits
+
+        return np.concatenate(
+            [np.zeros(0, np.float32), *parallel_map(part, range(0, len(left), PAIRS_AT_ONCE))]
+        )

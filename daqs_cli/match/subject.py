@@ -1,0 +1,60 @@
+"""Whether the rows are about people or about things with one name, such as organisations."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from daqs_cli.align.fields import Field
+from daqs_cli.arrays import encode
+from daqs_cli.classes.measure import BRANCH, NEIGHBOUR, Group
+from daqs_cli.classes.pairs import Values
+
+NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix")
+# People are the subject unless organisations are named in this many times as many rows.
+ORGANIZATION_MAJORITY = 1.5
+# A name is turned round only if its words are this many times likelier in the other order.
+SWAP_ODDS = 4
+
+
+def _filled(field: Field) -> int:
+    return int((field.codes[0] >= 0).sum())
+
+
+def _mend_swaps(given: Field, family: Field) -> tuple[Field, Field]:
+    """Turn round the names whose words the other rows have in the opposite boxes."""
+    codes, strings = encode(pa.concat_arrays([given.values.strings, family.values.strings]))
+    values = Values(strings)
+    firsts = np.append(codes[: len(given.values)], np.int32(-1))[given.codes]
+    lasts = np.append(codes[len(given.values) :], np.int32(-1))[family.codes]
+    rows = np.flatnonzero((firsts[0] >= 0) & (lasts[0] >= 0))
+    first, last = firsts[0, rows], lasts[0, rows]
+    as_given, as_family = (np.bincount(side, minlength=len(values)) for side in (first, last))
+    as_written = as_given[first] * as_family[last]
+    turned = as_given[last] * as_family[first]
+    # Where a name is written both ways and nothing else holds its words, either order will do.
+    tie = (turned == as_written) & (values.hashes[first] < values.hashes[last])
+    clearly = (turned > as_written) & ((turned >= SWAP_ODDS * as_written) | (as_written <= SWAP_ODDS))
+    rows = rows[clearly | tie]
+    firsts[0, rows], lasts[0, rows] = lasts[0, rows], firsts[0, rows]
+    return replace(given, values=values, codes=firsts), replace(family, values=values, codes=lasts)
+
+
+def settle_subject(fields: list[Field]) -> tuple[list[Field], str | None]:
+    """The fields with their parts settled, and the name of the lead field if the rows are not people."""
+    named = {field.name: field for field in fields}
+    people = max((_filled(named[name]) for name in ("given_name", "family_name") if name in named), default=0)
+    leads = [field for field in fields if field.measure.name == "organization"]
+    leads = leads or [field for field in fields if field.measure.wordy and not people]
+    lead = max(leads, key=lambda field: (_filled(field) + len(field.values), field.name), default=None)
+    if lead is None or _filled(lead) <= ORGANIZATION_MAJORITY * people:
+        if "given_name" in named and "family_name" in named:
+            named["given_name"], named["family_name"] = _mend_swaps(named["given_name"], named["family_name"])
+        return list(named.values()), None
+    named[lead.name] = replace(lead, measure=replace(lead.measure, group=Group.OWN, shared={BRANCH: 0.9}))
+    for name in set(NAME_FIELDS) & set(named):  # a contact person, who may leave or serve several sites
+        context = replace(
+            named[name].measure, group=Group.CONTEXT, m_different=0.3, shared={NEIGHBOUR: 0.3, BRANCH: 0.7}
+        )
+        named[name] = replace(named[name], measure=context)
+    return list(named.values()), lead.name
