@@ -14,6 +14,13 @@ placeholder_mailboxes: >-
   no none noemail no-email no_email no\.email nomail no-mail noreply no-reply donotreply do-not-reply na n/a
   null unknown test dummy fake nobody noone asdf xx+ email keine notprovided refused declined placeholder
 
+# Mailboxes that belong to a firm or a household, not to one person.
+role_mailboxes: >-
+  info office contact kontakt contacto mail hello sales admin support service team reception enquiries
+  inquiries billing accounts accounting orders post buero verwaltung secretariat sekretariat family familie
+# Headers of the column that names the thing a row is about.
+name_headers: name title titel titre titulo nom nombre nome naam bezeichnung product item company firma
+
 honorifics: >-
   mr mrs ms miss mx dr prof sir dame rev hon capt herr frau fr mme mlle monsieur madame sr sra srta
   sig dott dhr mevr ing dipl mag med

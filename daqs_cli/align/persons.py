@@ -1,12 +1,16 @@
 """Read all of a table's name columns as one name: given, middle, family and suffix."""
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from daqs_cli.align.cells import Cells, Piece
 from daqs_cli.align.split import split_cells, strip_titles
+from daqs_cli.arrays import mask
 from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.classes.names import NAME_SUFFIX, clean_name
 from daqs_cli.classes.organizations import clean_text
 from daqs_cli.classes.schema import Column
-from daqs_cli.classes.text import extract, null_where
+from daqs_cli.classes.text import extract, null_where, word_list
 
 NAME_MEASURES = ("given_name", "family_name", "full_name")
 # A further full name that agrees with the first in fewer rows is somebody else's: a spouse's, say.
@@ -19,7 +23,8 @@ def _given_and_middle(cells: Cells) -> Name:
     parts = extract(
         strip_titles(cells.values)[0], r"(?s)^\s*(?P<given_name>[^\s.]*)[\s.]*(?P<middle_name>.*)"
     )
-    filler = is_placeholder(cells.values) & is_placeholder(clean_name(cells.values))
+    whole = clean_name(cells.values)
+    filler = mask(whole.is_null()) | mask(pc.is_in(whole, pa.array(word_list("honorifics"))))
     return {name: Cells(cells.codes, null_where(clean_name(part), filler)) for name, part in parts.items()}
 
 

@@ -39,6 +39,12 @@ def _strays(measure: Measure, cells: Cells, cleaned: pa.Array) -> list[Piece]:
 def _plain_pieces(field: str, measure: Measure, cells: Cells) -> list[Piece]:
     cleaned = [measure.clean(values) for values in _alternatives(measure, cells.values)]
     pieces = [Piece(field, measure.name, Cells(cells.codes, values)) for values in cleaned]
+    if measure.exception:
+        pattern, other = measure.exception
+        for at, values in enumerate(cleaned):
+            if (excepted := matches(values, pattern)).any():
+                pieces[at] = Piece(field, measure.name, Cells(cells.codes, null_where(values, excepted)))
+                pieces.append(Piece(other, other, Cells(cells.codes, null_where(values, ~excepted))))
     return pieces + (_strays(measure, cells, cleaned[0]) if measure.looks_like else [])
 
 

@@ -86,6 +86,7 @@ HOUSE_NUMBER = Measure(
     m_different=0.04,
     u_same=0.01,
     group=Group.SITE,
+    inside="street",
     pooled=True,
 )
 UNIT = Measure(

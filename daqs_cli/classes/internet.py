@@ -66,6 +66,17 @@ EMAIL = Measure(
     several=r"\s*[;|\n]\s*|,\s*",
     looks_like=r"\S@\S",
     filler_share=0,
+    exception=(rf"^{any_of(word_list('role_mailboxes'))}@", "shared_email"),
+)
+SHARED_EMAIL = Measure(
+    "shared_email",
+    clean_email,
+    m_different=0.2,
+    u_same=1e-5,
+    group=Group.LINE,
+    shared={HOUSEHOLD: 0.9, NEIGHBOUR: 0.9, BRANCH: 0.7},
+    identifies=True,
+    pooled=True,
 )
 URL = Measure(
     "url",

@@ -54,6 +54,8 @@ class Measure:
     looks_like: str | None = None  # the pattern by which a value is known in another column
     filler_share: float | None = None  # least share of rows from which a value may prove to be filler
     mistaken_for: tuple[str, ...] = ()  # the fields into whose box a value may be typed
+    inside: str | None = None  # agreement says nothing where this other field disagrees
+    exception: tuple[str, str] | None = None  # values that match this pattern take that measure instead
     wordy: bool = False  # blocked by its rare words
 
 

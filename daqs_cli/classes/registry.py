@@ -27,6 +27,7 @@ MEASURES = {
         addresses.PLACE,
         phones.PHONE,
         internet.EMAIL,
+        internet.SHARED_EMAIL,
         internet.URL,
         identifiers.NATIONAL_ID,
         identifiers.IDENTIFIER,

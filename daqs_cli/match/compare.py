@@ -46,6 +46,7 @@ class Compared:
 class Comparison:
     fields: list[Compared]
     common_sources: Array  # for each pair, the bits of the tables that both sides have rows in
+    crowds: Array
 
     def __len__(self) -> int:
         return len(self.common_sources)
@@ -92,4 +93,8 @@ def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> 
             misplaced |= _held_elsewhere(hashes[theirs[far]], left[pair[far]], others)
             level[far[misplaced]] = ELSEWHERE
         fields.append(Compared(pair, share, ours, theirs, level % np.int8(len(field.measure.levels) + 3)))
-    return Comparison(fields, profiles.sources[left] & profiles.sources[right])
+    return Comparison(
+        fields,
+        profiles.sources[left] & profiles.sources[right],
+        np.minimum(profiles.crowds[left], profiles.crowds[right]),
+    )

@@ -17,6 +17,8 @@ from daqs_cli.match.score import Scorer
 RowPairs = Sequence[tuple[int, int]]
 
 HOPELESS = -10  # bits below which a link is dropped, unless it can stop a chain
+MOST_PASSES = 4
+SETTLED = 0.05
 STRONG = 5  # bits
 # A table is free of duplicates if its rows link inside it less than this share as often as across.
 INSIDE_SHARE = 0.15
@@ -75,8 +77,12 @@ def find_duplicates(
         scorer = replace(scorer, model=replace(scorer.model, duplicate_free=free))
         links = replace(links, bits=scorer.score(profiles, links.left, links.right))
     alone = np.arange(count, dtype=np.int32)
-    scorer = fit_to_clusters(scorer, profiles, grow_clusters(scorer, links, alone, 0).labels, unrelated)
-    links = replace(links, bits=scorer.score(profiles, links.left, links.right))
+    for _ in range(MOST_PASSES):
+        believed = scorer.model.entities
+        scorer = fit_to_clusters(scorer, profiles, grow_clusters(scorer, links, alone, 0).labels, unrelated)
+        links = replace(links, bits=scorer.score(profiles, links.left, links.right))
+        if abs(scorer.model.entities - believed) < SETTLED * believed:
+            break
 
     record_of = np.empty(count, np.int32)
     record_of[records.input_rows] = alone

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from daqs_cli.arrays import Array, mix, run_starts
-from daqs_cli.classes.measure import Group
+from daqs_cli.classes.measure import NEIGHBOUR, Group
 from daqs_cli.match.compare import Compared, Comparison, compare
 from daqs_cli.match.model import IMAGINED_ENTITIES, Model, rarities_from_clusters, rarities_from_rows
 from daqs_cli.match.profiles import Profiles
@@ -16,6 +16,8 @@ EM_ROUNDS = 6
 IMAGINED_PAIRS = 50  # pull each m towards its measure's, so that tiny tables work
 IMAGINED_RANDOM_PAIRS = 200
 IMAGINED_ROWS = 100  # the same for the priors
+# Only what rivals often share is learned. Freed of the rest, a rival would learn to be a duplicate.
+USUALLY_SHARED = 0.3
 RANDOM_PAIRS = 20_000
 CLUSTER_PAIRS = 20_000
 
@@ -63,7 +65,9 @@ def _with_m(
         counts = _level_counts(compared, matches * weighed.stayed if of_address else matches, len(m), True)
         ms.append(_shrunk(counts, m, IMAGINED_PAIRS))
     moves = (matches * (1 - weighed.stayed))[addressed].sum() + IMAGINED_PAIRS * start.moved
-    return replace(model, m=ms, moved=float(moves / (matches[addressed].sum() + IMAGINED_PAIRS)))
+    moved = float(moves / (matches[addressed].sum() + IMAGINED_PAIRS))
+    # Without streets nothing tells an organisation's move from its branch, so there is nothing to learn.
+    return replace(model, m=ms, moved=start.moved if records.lead and not records.has_streets else moved)
 
 
 def _pair_prior(pairs: float, start: float, rows: int) -> float:
@@ -73,9 +77,32 @@ def _pair_prior(pairs: float, start: float, rows: int) -> float:
 
 
 def _with_prior(model: Model, records: Records, matching_pairs: float, entities: float) -> Model:
-    """A few huge clusters hold most pairs but say little of the typical row, hence the cap."""
     prior = _pair_prior(matching_pairs, Model.starting(records).prior, len(records))
-    return replace(model, entities=float(entities), prior=min(prior, 2 / (entities + IMAGINED_ENTITIES)))
+    return replace(model, entities=float(entities), prior=prior)
+
+
+def _with_rivals(
+    model: Model, records: Records, sample: Comparison, weighed: Weighed, unmatched: Array
+) -> Model:
+    start, priors, shared = Model.starting(records), {}, {}
+    for rival, bits in weighed.rivals.items():
+        chance = np.exp2(bits - weighed.against)
+        pairs = unmatched * chance
+        crowded = np.exp2(sample.crowds) if rival == NEIGHBOUR else 1
+        priors[rival] = _pair_prior((pairs / crowded).sum(), start.rival_priors[rival], len(records))
+        pairs = pairs / _typical(np.maximum(unmatched, 1), chance)
+        shared[rival] = [
+            _sharing(weight, pairs, now, first) if first >= USUALLY_SHARED else first
+            for weight, now, first in zip(
+                weighed.fields, model.shared[rival], start.shared[rival], strict=True
+            )
+        ]
+    return replace(model, rival_priors=priors, shared=shared)
+
+
+def _sharing(bits: Array, pairs: Array, now: float, start: float) -> float:
+    shares, pairs = probability(bits + np.float32(np.log2(now / (1 - now)))), pairs * (bits != 0)
+    return float((shares @ pairs + IMAGINED_PAIRS * start) / (pairs.sum() + IMAGINED_PAIRS))
 
 
 def fit_by_em(
@@ -90,16 +117,10 @@ def fit_by_em(
         scorer = Scorer(records, model, rarities)
         weighed = scorer.weigh(sample)
         matches = probability(weighed.bits)
-        unmatched = stands_for * (1 - matches)
         model = _with_m(model, records, sample, weighed, matches * stands_for / _typical(stands_for, matches))
         pairs = float((matches * stands_for).sum())
         model = _with_prior(model, records, pairs, count / (1 + 2 * pairs / count))
-        model.rival_priors = {
-            rival: _pair_prior(
-                (unmatched * np.exp2(bits - weighed.against)).sum(), start.rival_priors[rival], count
-            )
-            for rival, bits in weighed.rivals.items()
-        }
+        model = _with_rivals(model, records, sample, weighed, stands_for * (1 - matches))
     return replace(scorer, model=model), matches
 
 

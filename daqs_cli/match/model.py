@@ -13,7 +13,9 @@ from daqs_cli.match.records import Records
 # A small table is a sample of a larger population: this many typical entities are imagined beside it.
 IMAGINED_ENTITIES = 50
 RIVALS_PER_ROW = 0.3  # starting guess, for each kind of rival
-MOVES_OF_PEOPLE, MOVES_OF_SITES = 0.15, 0.03
+# How often two rows of one entity give different addresses. A table of organisations with no streets
+# lists whole organisations, which may be found in many places.
+MOVES_OF_PEOPLE, MOVES_OF_SITES, MOVES_OF_ORGANIZATIONS = 0.15, 0.05, 0.5
 
 
 @dataclass
@@ -23,6 +25,7 @@ class Model:
     entities: float
     prior: float  # that two rows are one entity
     rival_priors: dict[str, float]
+    shared: dict[str, list[float]]  # for each rival and field, the chance of having the same value
     moved: float  # that two rows of one entity give different addresses
     duplicate_free: list[int] = field(default_factory=list)  # positions of tables
 
@@ -36,8 +39,21 @@ class Model:
             entities=len(records),
             prior=1 / population,
             rival_priors=dict.fromkeys(records.rivals, RIVALS_PER_ROW / population),
-            moved=MOVES_OF_SITES if records.lead else MOVES_OF_PEOPLE,
+            shared={
+                rival: [each.measure.shared.get(rival, 0) for each in records.fields]
+                for rival in records.rivals
+            },
+            moved=MOVES_OF_PEOPLE
+            if not records.lead
+            else MOVES_OF_SITES
+            if records.has_streets
+            else MOVES_OF_ORGANIZATIONS,
         )
+
+    @property
+    def excess_bits(self) -> float:
+        """A few huge clusters hold most pairs but say little of the typical row, so priors are scaled down."""
+        return max(0.0, float(np.log2(self.prior * (self.entities + IMAGINED_ENTITIES) / 2)))
 
     def to_json(self, records: Records) -> dict[str, Any]:
         fields = {
@@ -63,9 +79,10 @@ class Rarity:
     seen: Array  # the same from sightings alone: infinite where no other entity holds it
 
 
-def _rarity(each: Field, others: Array, unseen: float, entities: float) -> Rarity:
+def _rarity(records: Records, each: Field, others: Array, unseen: float, entities: float) -> Rarity:
     population = np.float32(np.log2(entities + IMAGINED_ENTITIES))
-    others = others.astype(np.float32)
+    # Others with the same name are branches, which the rival of that name accounts for.
+    others = others.astype(np.float32) * (each is not records.lead)
     expected = others + np.float32(unseen + IMAGINED_ENTITIES * each.measure.u_same)
     with np.errstate(divide="ignore"):
         return Rarity(np.maximum(population - np.log2(expected), 0), population - np.log2(np.floor(others)))
@@ -76,7 +93,7 @@ def rarities_from_rows(records: Records, entities: float) -> list[Rarity]:
 
     def one(each: Field) -> Rarity:
         rows = np.bincount(each.codes.ravel() + 1, minlength=len(each.values) + 1)[1:]
-        return _rarity(each, np.maximum(rows - 2, 0) * (entities / len(records)), 1, entities)
+        return _rarity(records, each, np.maximum(rows - 2, 0) * (entities / len(records)), 1, entities)
 
     return parallel_map(one, records.fields)
 
@@ -87,6 +104,6 @@ def rarities_from_clusters(records: Records, labels: Array, entities: float) -> 
         holders = np.bincount(held >> 32, minlength=len(each.values))
         # Good-Turing: how often a value seen once turns up again.
         unseen = min(1, (2 * (holders == 2).sum() + 1) / ((holders == 1).sum() + 1))
-        return _rarity(each, np.maximum(holders - 2, 0), unseen, entities)
+        return _rarity(records, each, np.maximum(holders - 2, 0), unseen, entities)
 
     return parallel_map(one, records.fields)

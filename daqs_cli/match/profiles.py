@@ -23,6 +23,7 @@ class Holdings:
 class Profiles:
     holdings: list[Holdings]  # in the order of the fields
     sources: Array  # a bit for each table that has a row in the profile
+    crowds: Array
 
 
 def _source_bits(sources: Array) -> Array:
@@ -38,7 +39,9 @@ def _even_shares(codes: Array) -> Holdings:
 
 
 def record_profiles(records: Records) -> Profiles:
-    return Profiles([_even_shares(field.codes) for field in records.fields], _source_bits(records.sources))
+    return Profiles(
+        [_even_shares(field.codes) for field in records.fields], _source_bits(records.sources), records.crowds
+    )
 
 
 def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdings:
@@ -65,6 +68,7 @@ def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdi
 
 def cluster_profiles(records: Records, rows: Array, clusters: Array, count: int) -> Profiles:
     """Profiles of `count` clusters, given each of their rows and its cluster's number."""
-    sources = np.zeros(count, np.uint64)
+    sources, crowds = np.zeros(count, np.uint64), np.zeros(count, np.float32)
+    np.maximum.at(crowds, clusters, records.crowds[rows])
     np.bitwise_or.at(sources, clusters, _source_bits(records.sources[rows]))
-    return Profiles([_top_values(field, rows, clusters, count) for field in records.fields], sources)
+    return Profiles([_top_values(field, rows, clusters, count) for field in records.fields], sources, crowds)

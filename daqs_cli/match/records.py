@@ -8,9 +8,10 @@ import numpy as np
 from daqs_cli.align.fields import Field, build_fields
 from daqs_cli.arrays import Array, hash_rows, mix, parallel_map, run_starts, string_bytes
 from daqs_cli.classes.filler import held_by_strangers
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR
+from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group
 from daqs_cli.classes.schema import Schema
 from daqs_cli.errors import DaqsError
+from daqs_cli.match.crowds import crowd_bits
 from daqs_cli.match.subject import settle_subject
 from daqs_cli.tables.table import Table
 
@@ -28,10 +29,15 @@ class Records:
     lead: Field | None  # the name of an organisation or other thing; None for people
     sources: Array  # each record's table
     input_rows: Array  # each record's position among the rows of all tables
+    crowds: Array  # bits: how many others live or work at each record's address
     filler: list[Filler]
 
     def __len__(self) -> int:
         return len(self.sources)
+
+    @property
+    def has_streets(self) -> bool:
+        return any(field.measure.group is Group.SITE for field in self.fields)
 
     @property
     def rivals(self) -> tuple[str, ...]:
@@ -104,9 +110,10 @@ def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
         cleared = parallel_map(lambda field: _without_filler(field, named_by[-1].codes[0]), fields)
         fields, filler = [field for field, _ in cleared], [found for _, some in cleared for found in some]
     order = _content_order(fields, named_by, tables)
+    crowds = crowd_bits(fields, named_by[-1] if named_by and not lead_name else None)[order]
     fields = parallel_map(lambda field: replace(field, codes=field.codes.take(order, axis=1)), fields)
     sources = np.repeat(np.arange(len(tables), dtype=np.int32), [table.data.num_rows for table in tables])
     lead = next((field for field in fields if field.name == lead_name), None)
     return Records(
-        fields, lead, sources[order], order, sorted(filler, key=lambda f: (-f.rows, f.field, f.value))
+        fields, lead, sources[order], order, crowds, sorted(filler, key=lambda f: (-f.rows, f.field, f.value))
     )

@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
-from daqs_cli.classes.measure import BRANCH, Group
+from daqs_cli.classes.measure import BRANCH, NEIGHBOUR, Group
 from daqs_cli.match.compare import DIFFERENT, SAME, Compared, Comparison, compare, ladder
 from daqs_cli.match.model import IMAGINED_ENTITIES, Model, Rarity
 from daqs_cli.match.profiles import Profiles
@@ -114,23 +114,28 @@ class Scorer:
     def weigh(self, comparison: Comparison) -> Weighed:
         model, zero = self.model, np.zeros(len(comparison), np.float32)
         bits = [self._field_bits(at, compared, len(zero)) for at, compared in enumerate(comparison.fields)]
+        positions = {field.name: at for at, field in enumerate(self.records.fields)}
+        for weight, field in zip(bits, self.records.fields, strict=True):
+            if field.measure.inside in positions:
+                weight[(weight > 0) & (bits[positions[field.measure.inside]] < 0)] = 0
         area = _echoing(self._of_group([*bits], Group.AREA), zero, echo=0)
         address = _echoing([area, *self._of_group([*bits], Group.SITE)], zero)
         place = _sometimes(address, 1 - model.moved)
-        same = self._total([*bits], place) + np.float32(np.log2(model.prior))
+        same = self._total([*bits], place) + np.float32(np.log2(model.prior) - model.excess_bits)
         if model.duplicate_free:
             tables = np.uint64(sum(1 << table for table in model.duplicate_free))
             same -= np.float32(INSIDE_DUPLICATE_FREE) * ((comparison.common_sources & tables) > 0)
         rivals = {}
         for rival, prior in model.rival_priors.items():
-            chances = [field.measure.shared.get(rival) for field in self.records.fields]
+            chances = model.shared[rival]
             shared = [
                 _sometimes(weight, chance) if chance else None
                 for weight, chance in zip(bits, chances, strict=True)
             ]
             rivals[rival] = self._total(shared, zero if rival == BRANCH else address) + np.float32(
-                np.log2(prior)
+                np.log2(prior) - model.excess_bits
             )
+        rivals[NEIGHBOUR] += comparison.crowds
         return Weighed(bits, 1 - np.float32(model.moved) * np.exp2(-place), same, rivals)
 
     def score(self, profiles: Profiles, left: Array, right: Array) -> Array:

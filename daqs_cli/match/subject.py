@@ -1,5 +1,6 @@
 """Whether the rows are about people or about things with one name, such as organisations."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from daqs_cli.align.fields import Field
 from daqs_cli.arrays import encode
 from daqs_cli.classes.measure import BRANCH, NEIGHBOUR, Group
 from daqs_cli.classes.pairs import Values
+from daqs_cli.classes.text import word_list
 
 NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix")
 # People are the subject unless organisations are named in this many times as many rows.
@@ -19,6 +21,12 @@ SWAP_ODDS = 4
 
 def _filled(field: Field) -> int:
     return int((field.codes[0] >= 0).sum())
+
+
+def _claim_to_lead(field: Field) -> tuple[bool, bool]:
+    """Among equals, the leftmost column leads."""
+    called_name = not set(word_list("name_headers")).isdisjoint(re.split(r"[\W_]+", field.name.lower()))
+    return 2 * _filled(field) > field.codes.shape[1], called_name
 
 
 def _mend_swaps(given: Field, family: Field) -> tuple[Field, Field]:
@@ -46,12 +54,14 @@ def settle_subject(fields: list[Field]) -> tuple[list[Field], str | None]:
     people = max((_filled(named[name]) for name in ("given_name", "family_name") if name in named), default=0)
     leads = [field for field in fields if field.measure.name == "organization"]
     leads = leads or [field for field in fields if field.measure.wordy and not people]
-    lead = max(leads, key=lambda field: (_filled(field) + len(field.values), field.name), default=None)
+    lead = max(leads, key=_claim_to_lead, default=None)
     if lead is None or _filled(lead) <= ORGANIZATION_MAJORITY * people:
         if "given_name" in named and "family_name" in named:
             named["given_name"], named["family_name"] = _mend_swaps(named["given_name"], named["family_name"])
         return list(named.values()), None
-    named[lead.name] = replace(lead, measure=replace(lead.measure, group=Group.OWN, shared={BRANCH: 0.9}))
+    named[lead.name] = replace(
+        lead, measure=replace(lead.measure, group=Group.OWN, shared={BRANCH: 0.9, NEIGHBOUR: 0.03})
+    )
     for name in set(NAME_FIELDS) & set(named):  # a contact person, who may leave or serve several sites
         context = replace(
             named[name].measure, group=Group.CONTEXT, m_different=0.3, shared={NEIGHBOUR: 0.3, BRANCH: 0.7}
