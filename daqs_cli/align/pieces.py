@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.align.cells import Cells, Piece
-from daqs_cli.align.split import split_cells, split_unit
+from daqs_cli.align.split import split_cells, split_plain_number, split_unit
 from daqs_cli.classes.catalog import column_class
 from daqs_cli.classes.measure import Measure
 from daqs_cli.classes.registry import MEASURES
@@ -48,6 +48,21 @@ def _plain_pieces(field: str, measure: Measure, cells: Cells) -> list[Piece]:
     return pieces + (_strays(measure, cells, cleaned[0]) if measure.looks_like else [])
 
 
+def _street_pieces(cells: Cells) -> list[Piece]:
+    # Numbers make nearly every line distinct, so the cheap ones come off before any pattern runs.
+    rest, number = split_plain_number(cells.values)
+    lines = cells.part(rest)
+    line, unit = split_unit(lines.values)
+    parts = {
+        part: lines.part(values).map(MEASURES[part].clean)
+        for part, values in (split_cells("street", line) | {"unit": unit}).items()
+    }
+    parts["house_number"] = (
+        cells.part(number).map(MEASURES["house_number"].clean).filled_from(parts["house_number"])
+    )
+    return [Piece(part, part, values) for part, values in parts.items()]
+
+
 def column_pieces(label: str | None, measure_name: str, attribute: str, cells: Cells) -> list[Piece]:
     """Composite cells come apart, so that they meet a file that has the parts."""
     if measure_name in ("full_address", "place"):
@@ -58,11 +73,7 @@ def column_pieces(label: str | None, measure_name: str, attribute: str, cells: C
             for piece in column_pieces(part, column_class(part).measure, part, cells.part(values))
         ]
     if measure_name == "street":
-        line, unit = split_unit(cells.values)
-        parts = split_cells("street", line) | {"unit": unit}
-        return [
-            Piece(part, part, cells.part(values).map(MEASURES[part].clean)) for part, values in parts.items()
-        ]
+        return _street_pieces(cells)
     measure = MEASURES[measure_name]
     pooled_as = label if label and column_class(label).measure == measure_name else measure_name
     return _plain_pieces(pooled_as if measure.pooled else attribute, measure, cells)

@@ -119,6 +119,14 @@ def split_unit(values: pa.Array) -> tuple[pa.Array, pa.Array]:
     return rest, pc.binary_join_element_wise(leading, trailing, "")
 
 
+def split_plain_number(values: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """A street line without the digits that open it, and those; a line that begins otherwise stays whole."""
+    rest = pc.ascii_ltrim(values, "0123456789")
+    numbered = pc.starts_with(rest, " ")
+    first_word = pc.list_element(pc.split_pattern(values, " ", max_splits=1), 0)
+    return pc.if_else(numbered, rest, values), pc.if_else(numbered, first_word, "")
+
+
 def _split_street(values: pa.Array) -> Parts:
     return _first_fit(
         _trim(values),

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.match.blocking import candidate_pairs, sample_pairs
-from daqs_cli.match.cluster import FORBIDDEN, Clustering, Links, connect, grow_clusters
+from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, connect, grow_clusters
 from daqs_cli.match.compare import compare
 from daqs_cli.match.fit import fit_by_em, fit_to_clusters, random_pairs
-from daqs_cli.match.profiles import record_profiles
+from daqs_cli.match.profiles import Profiles, record_profiles
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer
 
@@ -18,7 +18,7 @@ RowPairs = Sequence[tuple[int, int]]
 
 HOPELESS = -10  # bits below which a link is dropped, unless it can stop a chain
 MOST_PASSES = 4
-SETTLED = 0.05
+SETTLED = 0.03
 STRONG = 5  # bits
 # A table is free of duplicates if its rows link inside it less than this share as often as across.
 INSIDE_SHARE = 0.15
@@ -54,11 +54,21 @@ def _duplicate_free(records: Records, links: Links) -> list[int]:
     ).tolist()
 
 
-def _worth_keeping(links: Links, count: int, threshold: float) -> Links:
-    hopeful = links.bits > threshold + HOPELESS
+def _within_chains(links: Links, count: int, threshold: float) -> Array:
+    """The links whose ends are joined by a chain of links above the threshold."""
     likely = links[links.bits > threshold]
     chained = connect(np.arange(count, dtype=np.int32), likely.left, likely.right)
-    return links[hopeful | (chained[links.left] == chained[links.right])]
+    return chained[links.left] == chained[links.right]
+
+
+def _worth_keeping(links: Links, count: int, threshold: float) -> Links:
+    return links[(links.bits > threshold + HOPELESS) | _within_chains(links, count, threshold)]
+
+
+def _reweighed(scorer: Scorer, profiles: Profiles, links: Links, open_to_doubt: Array) -> Links:
+    bits = links.bits.copy()
+    bits[open_to_doubt] = scorer.score(profiles, links.left[open_to_doubt], links.right[open_to_doubt])
+    return replace(links, bits=bits)
 
 
 def find_duplicates(
@@ -67,27 +77,33 @@ def find_duplicates(
     """`same` and `different` are the user's decisions, as positions among the rows of all tables."""
     count, least_bits = len(records), float(np.log2(threshold / (1 - threshold)))
     profiles, sample = record_profiles(records), sample_pairs(records)
-    unrelated = compare(records, profiles, *random_pairs(records))
-    scorer, matches = fit_by_em(
-        records, compare(records, profiles, sample.left, sample.right), sample.stands_for, unrelated
+    sampled, unrelated = parallel_map(
+        lambda pairs: compare(records, profiles, *pairs), [(sample.left, sample.right), random_pairs(records)]
     )
-    left, right = candidate_pairs(scorer, sample, matches)
+    scorer, sampled_bits = fit_by_em(records, sampled, sample.stands_for, unrelated)
+    left, right = candidate_pairs(scorer, sample, sampled_bits)
     links = _worth_keeping(Links(left, right, scorer.score(profiles, left, right)), count, min(least_bits, 0))
     if free := _duplicate_free(records, links):
         scorer = replace(scorer, model=replace(scorer.model, duplicate_free=free))
-        links = replace(links, bits=scorer.score(profiles, links.left, links.right))
+        links = _reweighed(
+            scorer, profiles, links, records.sources[links.left] == records.sources[links.right]
+        )
+
     alone = np.arange(count, dtype=np.int32)
+    labels = grow_clusters(scorer, links[_within_chains(links, count, 0)], alone, 0).labels
     for _ in range(MOST_PASSES):
-        believed = scorer.model.entities
-        scorer = fit_to_clusters(scorer, profiles, grow_clusters(scorer, links, alone, 0).labels, unrelated)
-        links = replace(links, bits=scorer.score(profiles, links.left, links.right))
-        if abs(scorer.model.entities - believed) < SETTLED * believed:
+        scorer = fit_to_clusters(scorer, profiles, labels, unrelated)
+        links = _reweighed(scorer, profiles, links, links.bits < CERTAIN + max(least_bits, 0))
+        clustering = grow_clusters(scorer, links, alone, 0)
+        labels = clustering.labels
+        if abs((labels == alone).sum() - scorer.model.entities) < SETTLED * scorer.model.entities:
             break
+    if not (least_bits or same or different):
+        return Matching(scorer, clustering)
 
     record_of = np.empty(count, np.int32)
     record_of[records.input_rows] = alone
     joined, parted = (record_of[np.array(pairs, int).reshape(-1, 2).T] for pairs in (same, different))
     forbidden = Links(parted[0], parted[1], np.full(len(different), FORBIDDEN, np.float32))
-    return Matching(
-        scorer, grow_clusters(scorer, Links.joined([links, forbidden]), connect(alone, *joined), least_bits)
-    )
+    links = Links.joined([links, forbidden])
+    return Matching(scorer, grow_clusters(scorer, links, connect(alone, *joined), least_bits))

@@ -108,7 +108,7 @@ def _sharing(bits: Array, pairs: Array, now: float, start: float) -> float:
 def fit_by_em(
     records: Records, sample: Comparison, stands_for: Array, unrelated: Comparison
 ) -> tuple[Scorer, Array]:
-    """The scorer, and each sampled pair's probability. A pair `stands_for` so many of the table's."""
+    """The scorer, and each sampled pair's weight. A pair `stands_for` so many of the table's."""
     count, start = len(records), Model.starting(records)
     scorer = Scorer(records, start, rarities_from_rows(records, count))
     model = _with_u(start, records, unrelated, 1 - probability(scorer.weigh(unrelated).bits))
@@ -121,7 +121,7 @@ def fit_by_em(
         pairs = float((matches * stands_for).sum())
         model = _with_prior(model, records, pairs, count / (1 + 2 * pairs / count))
         model = _with_rivals(model, records, sample, weighed, stands_for * (1 - matches))
-    return replace(scorer, model=model), matches
+    return replace(scorer, model=model), weighed.bits
 
 
 def _typical(stands_for: Array, matches: Array) -> float:
