@@ -10,6 +10,12 @@ from daqs_cli import __version__
 
 # In the order of --help. Each is a function in the module of its name, dashes as underscores.
 COMMANDS: list[str] = [
+    "profile",
+    "featurize",
+    "dict-match",
+    "nb-classify",
+    "assign-1k",
+    "train",
 ]
 
 app = typer.Typer(

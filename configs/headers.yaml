@@ -1,0 +1,159 @@
+# Header words, in many languages. Case, accents, punctuation and spaces are ignored, so `first name` also
+# matches FirstName and first_name; a word of five letters or more also matches inside a compound.
+# The longest phrase wins. A word may stand under several classes: the values decide between them.
+
+classes:
+  given_name: >-
+    first name, given name, given names, forename, forenames, fname, first, given, name first, name given, christian name, middle name,
+    middle, mname, nickname, nick, preferred name, vorname, vornamen, rufname, prénom, nombre de pila, primer nombre, nombres, primeiro nome,
+    voornaam, voornamen, roepnaam, förnamn, fornavn, etunimi, imię, imiona, křestní jméno, keresztnév, prenume, имя, отчество, patronymic,
+    ім'я, όνομα, الاسم الأول, שם פרטי, 名
+  family_name: >-
+    last name, family name, surname, lname, last, name last, maiden name, birth name, nachname, familienname, geburtsname, nom de famille,
+    nom de naissance, apellido, apellidos, sobrenome, apelido, cognome, achternaam, efternamn, etternavn, efternavn, sukunimi, nazwisko,
+    příjmení, priezvisko, vezetéknév, prezime, soyad, soyadı, фамилия, прізвище, επώνυμο, اسم العائلة, שם משפחה, 姓
+  full_name: >-
+    full name, contact name, customer name, display name, person name, contact person, ansprechpartner, nom complet, nombre completo,
+    nome completo, nominativo, ad soyad, imię i nazwisko, фио, 姓名, 氏名, 名前, 성명, 이름, họ tên
+  initial: initial, initials, middle initial, mi, voorletters, initiale, inicial
+  honorific: salutation, honorific, name prefix, courtesy, title of courtesy, anrede, civilité, tratamiento, aanhef, 敬称
+  name_suffix: suffix, name suffix, sfx, generation, namenszusatz
+  gender: >-
+    gender, sex, geschlecht, sexe, sexo, género, sesso, geslacht, kön, kjønn, sukupuoli, płeć, pohlaví, cinsiyet, пол, стать, φύλο, الجنس,
+    性别, 性別, 성별
+  date: >-
+    date, dob, birthday, birthdate, date of birth, born, datum, geburtstag, geboren, naissance, fecha, nacimiento, nascimento, nascita,
+    dato, päivä, syntymäaika, tarih, tarihi, дата, ημερομηνία, تاريخ, תאריך, 日期, 生日, 生年月日, 생년월일
+  timestamp: timestamp, datetime, time, zeitstempel, horodatage
+  year: year, yr, yob, jahr, jahrgang, année, año, anno, ano, jaar, år, vuosi, rok, yıl, год, рік, 年
+  month: month, monat, mois, mes, mese, maand, månad, kuukausi, miesiąc, месяц, 月
+  street: >-
+    street, street address, street name, address 1, address line 1, addr 1, road, po box, straße, str, rue, voie, calle, domicilio, rua,
+    logradouro, via, straat, gata, gade, katu, ulica, ulice, utca, улица, вулиця, οδός, الشارع, רחוב
+  house_number: >-
+    house number, house no, street number, street no, building number, hausnummer, hausnr, hnr, huisnummer, civico, husnummer, nr domu, дом
+  unit: >-
+    unit, apt, apartment, suite, flat, room, floor, building, address 2, address line 2, addr 2, street 2, address 3, adresszusatz,
+    complément, complemento, piso, toevoeging, квартира
+  full_address: full address, complete address, formatted address
+  city: >-
+    city, town, suburb, locality, village, municipality, neighborhood, neighbourhood, birth place, place of birth, stadt, ort, wohnort,
+    geburtsort, ortsteil, gemeinde, ville, commune, localité, ciudad, localidad, municipio, población, cidade, bairro, città, comune, plaats,
+    woonplaats, stad, postort, poststed, kaupunki, kunta, miasto, miejscowość, město, obec, város, oraș, şehir, город, місто, πόλη,
+    المدينة, עיר, 城市, 市区町村, 도시
+  county: county, district, borough, lga, kreis, landkreis, bezirk, département, departamento, comarca, powiat, okres, ilçe, район
+  region: >-
+    state, province, region, territory, prov, bundesland, kanton, canton, provincia, estado, uf, comunidad, regione, provincie, län, fylke,
+    maakunta, województwo, kraj, megye, județ, область, регион, 省, 都道府県
+  country: country, country code, nation, nationality, citizenship, land, staat, pays, país, paese, nazione, maa, kraj, ülke, страна, країна, 国家, 国
+  postcode: >-
+    zip, zip code, postcode, postal, postal code, pin code, pincode, eircode, plz, postleitzahl, code postal, cp, código postal, cep, cap, npa,
+    postnummer, postnr, postinumero, kod pocztowy, psč, irányítószám, posta kodu, индекс, 邮编, 郵便番号, 우편번호
+  place: city state, city state zip, birth place, place of birth
+  coordinate: >-
+    lat, latitude, lon, lng, long, longitude, coordinates, coordinate, coords, geo, geolocation, easting, northing, breitengrad, längengrad,
+    latitud, longitud, coordonnées, широта, долгота
+  phone: >-
+    phone, phone number, phone no, telephone, tel, tel no, mobile, mobile number, mobile no, cell, cellphone, fax, contact no, contact number,
+    landline, whatsapp, telefon, telefonnummer, handy, mobil, telefax, rufnummer, portable, teléfono, móvil, celular, telefone, cellulare,
+    telefoon, mobiel, tlf, puhelin, телефон, τηλέφωνο, هاتف, טלפון, 电话, 手机, 電話, 전화
+  email: email, email address, mail, courriel, correo, epost, sähköposti, почта, 邮箱, メール, 이메일
+  url: url, website, web, homepage, link, www, domain, internet, webseite, site web, sitio, сайт, 网址
+  username: username, user name, login, handle, screen name, twitter, instagram, facebook, youtube, skype, github, benutzername, usuario, логин
+  organization: >-
+    company, organization, organisation, org, employer, business, firm, institution, agency, account name, site name, school, hospital,
+    facility, vendor, supplier, operator, club, restaurant, firma, unternehmen, einrichtung, société, entreprise, raison sociale,
+    établissement, empresa, razón social, azienda, ragione sociale, bedrijf, företag, yritys, şirket, компания, организация, 公司, 会社, 회사
+  occupation: >-
+    occupation, job, job title, profession, position, designation, beruf, fonction, métier, profesión, ocupación, cargo, puesto, profissão,
+    professione, beroep, functie, yrke, ammatti, zawód, stanowisko, meslek, должность, профессия, 职业, 職業, 직업
+  national_id: >-
+    ssn, social security, social security number, soc sec, soc sec id, soc sec no, national id, national insurance, nino, nhs number, tax id,
+    passport, passport number, aadhaar, steuer id, sozialversicherungsnummer, nir, dni, nif, curp, rut, cédula, cpf, codice fiscale, bsn,
+    personnummer, cpr, henkilötunnus, pesel, rodné číslo, cnp, снилс, 身份证
+  credit_card: credit card, card number, card no, cc number, ccn, kreditkarte, tarjeta
+  iban: iban, bank account
+  ip_address: ip, ip address, ipv
+  identifier: >-
+    id, uuid, guid, key, identifier, ref, reference, acct, account number, account no, customer number, customer no, member number, slug,
+    sku, kundennummer, kundennr, kd nr, identifiant, klantnummer
+  number: >-
+    age, amount, total, count, quantity, qty, balance, price, revenue, salary, score, weight, height, population, number of, day, alter,
+    betrag, umsatz, anzahl, montant, edad, importe, cantidad, idade, leeftijd, возраст, сумма
+  boolean: is, has, flag, opt in, opt out, do not
+  category: >-
+    type, category, status, kind, class, group, tier, level, segment, sector, industry, source, party, language, religion, marital, typ, art,
+    kategorie, catégorie, statut, tipo, categoría, partido, soort, partij, тип, статус, категория
+  text: notes, note, comment, comments, description, remarks, summary, authors, tags, bemerkung, beschreibung, commentaire, observaciones
+
+# Words that say less, because they head columns of several classes.
+hints:
+  - words: name, nom, nombre, nome, naam, namn, navn, nimi, nazwa, jméno, név, nume, adı, название, наименование, الاسم, שם, 名称
+    classes: [full_name, organization, family_name, given_name]
+  - words: contact, customer, client, member, patient, guest, attendee, person, owner, donor, student, employee, kunde, cliente, bill to
+    classes: [full_name, organization]
+  - words: address, addr, adresse, anschrift, dirección, endereço, morada, indirizzo, adres, adress, osoite, adresa, адрес, العنوان, 地址, 住所, 주소
+    classes: [street, full_address]
+  - words: title, titel, titre, título, prefix, role
+    classes: [honorific, occupation, text]
+  - words: code, no, nr, nbr, num, number, nummer, número, código, cod, kod, номер, код
+    classes: [identifier, house_number]
+  - words: location, place, lieu, lugar
+    classes: [place, city, full_address, coordinate]
+  - words: created, modified, updated, joined, since, data
+    classes: [date, timestamp]
+  - words: x, y
+    classes: [coordinate]
+  - words: account
+    classes: [organization, identifier]
+
+# Words that say what a column is for.
+purposes:
+  birth: >-
+    birth, born, dob, yob, bday, birthday, birthdate, geburt, geburts, geboren, geb, jahrgang, naissance, né, née, nacimiento, nac, nascimento,
+    nasc, nascita, geboorte, född, födelse, fødsel, fødsels, syntymä, urodzenia, narození, születési, doğum, рождения, народження, γέννησης,
+    الميلاد, לידה, 生日, 出生, 生年月日, 생년월일
+  modified: >-
+    modified, updated, update, changed, edited, revised, lastmod, as of, verified, geändert, änderung, änderungs, aktualisiert, stand, modifié,
+    modification, mise à jour, maj, modificado, modificación, actualizado, actualización, atualizado, atualização, modifica, aggiornamento,
+    gewijzigd, bijgewerkt, ändrad, uppdaterad, aktualizacji, изменения, обновления, 更新
+  created: >-
+    created, creation, create, added, joined, join, registered, registration, signup, signed up, since, entered, enrolled, opt in, subscribed,
+    submitted, timestamp, erstellt, angelegt, erfasst, eintritt, eintritts, seit, créé, inscription, creado, alta, registro, criado, cadastro,
+    creazione, aangemaakt, skapad, utworzenia, создания, регистрации, 创建, 作成, 登録
+  # Dates of these events may be spread as widely as births, and are not births.
+  event: >-
+    death, died, deceased, hire, hired, start, end, last, first, order, purchase, invoice, payment, visit, expiry, expires, due, founded,
+    opened, closed, issued, married, anniversary, gestorben, décès, fallecimiento, falecimento
+  # The column is about somebody else.
+  others: >-
+    created by, modified by, updated by, entered by, added by, assigned to, assignee, referred by, referrer, reports to, sales rep, salesperson,
+    account owner, contact owner, lead owner, record owner, account manager, emergency, next of kin, spouse, sachbearbeiter, betreuer,
+    erstellt von, créé par, creado por, vendedor
+  # Somebody else if a few people fill the column: a pet's owner is the customer, a contact's owner is not.
+  staff: owner, manager, agent, rep, advisor, adviser, doctor, physician, teacher, supervisor, berater, responsable, commercial
+  notes: >-
+    note, notes, comment, comments, remark, remarks, memo, message, feedback, tags, bemerkung, bemerkungen, notiz, notizen, kommentar,
+    commentaire, remarque, observaciones, comentarios, notas, observações, opmerking, opmerkingen, uwagi, примечание, комментарий, 备注, 備考
+  # Yes means that the person must be left alone.
+  refusal: >-
+    do not, dont, don t, dnc, dnd, opt out, opted out, unsubscribe, unsubscribed, unsub, suppress, suppressed, no email, no mail, no contact,
+    no call, no calls, no marketing, no newsletter, blacklist, blacklisted, werbesperre, werbeverbot, keine werbung, kein newsletter,
+    abgemeldet, widerspruch, désabonné, désinscrit, ne pas, no contactar, não contactar, afgemeld, отписан, отказ, 配信停止
+  # Yes means that the person agreed.
+  permission: >-
+    consent, consented, opt in, opted in, subscribe, subscribed, subscriber, newsletter, marketing, mailing list, permission, gdpr, contactable,
+    ok to, can contact, may contact, can email, email ok, allow email, einwilligung, zustimmung, werbung, dsgvo, consentement, abonné, rgpd,
+    consentimiento, suscrito, boletín, consentimento, consenso, toestemming, nieuwsbrief, samtycke, nyhetsbrev, zgoda, согласие, рассылка
+
+# What the cells of a consent column say.
+answers:
+  "yes": y, yes, true, t, 1, 1.0, x, on, checked, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい
+  "no": n, no, false, f, 0, 0.0, off, unchecked, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ
+  # These mean the same under any header.
+  agreed: subscribed, opted in, opt in, granted, consented, angemeldet, abonniert, abonné, suscrito
+  refused: >-
+    unsubscribed, not subscribed, opted out, opt out, do not contact, do not email, do not call, withdrawn, revoked, abgemeldet, widerrufen,
+    désabonné, désinscrit, afgemeld
+  # These mean a refusal only in a column that is known to be about consent.
+  declined: denied, declined, refused, rejected, abgelehnt, refusé

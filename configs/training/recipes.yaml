@@ -1,0 +1,205 @@
+# How columns of each class are written. A column takes one style: [weight, template]. The notation is in
+# daqs_cli/classify/build/templates.py.
+#   repeats   the chance that the column holds a few values many times, and the least and most of them
+#   words     the values are language: they get typos and changes of case
+#   local     Naive Bayes learns the class for each locale, as well as for each style
+given_name:
+  words: true
+  local: true
+  repeats: [0.4, 40, 600]
+  styles:
+    - [12, '{given}']
+    - [2, '[{given}|{given}|{given} {given}]']
+    - [1, '[{given}|{given}|{given} ?<|.>]']
+    - [1, '[{given}|{given}|{given}|?<|.>]']
+    - [1, '[{given} {given}|{given} {given}|{given} {given}|{given}|{given} {given} {given}]']
+    - [1, '{middle}']
+family_name:
+  words: true
+  local: true
+  repeats: [0.2, 80, 900]
+  styles:
+    - [12, '{family}']
+    - [2, '[{family}|{family}|{family}|{family}|{family}|{family}<-| >{family}]']
+    - [1, '{family} [{family}|{family}|{family}|de {family}]']
+    - [1, '[{family}|{family}|{family}|{family}|{family}|{family}|{family} [Jr|Sr|III]|[van|de|von|van der] {family}]']
+full_name:
+  words: true
+  local: true
+  repeats: [0.12, 4, 200]
+  styles:
+    - [10, '{given} {family}']
+    - [3, '{person}']
+    - [3, '{family}, {given}<||[| ?.| {given}]>']
+    - [2, '<{family}|{family:upper}> {given}<|| {middle}>']
+    - [3, '{given} [||?<|.> |{given} ]{family}']
+    - [2, '{given} [|{given} ]{family} [{family}|{family}|de {family}]']
+    - [1, '{family} {family}, {given}[|| {given}]']
+    - [1, '<{honorific} |[||Dr. ]>{given} {family}']
+    - [1, '<?. {family}|{family} ?.?.|{family}, ?.|[{given} {family}|{given} {family}|{given} {family}|{given}]>']
+initial:
+  styles: [[3, '{given:initial}<||.>'], [1, '{given:initial}.[||{given:initial}.|{given:initial}.{given:initial}.]']]
+honorific: {words: true, repeats: [0.5, 3, 12], styles: [[1, '{honorific}']]}
+name_suffix: {styles: [[1, '[Jr<|.>|Jr|Jr.|Sr<|.>|II|III|III|IV]'], [1, '[Jr.|Sr.|Jr.|III]'], [1, '[JR|SR|JR|II|III]'], [1, '[Jr.|MD|PhD|II|DDS|Esq.]']]}
+gender: {words: true, styles: [[12, '{gender}'], [1, '<[1|2]|[0|1]>']]}
+date: {repeats: [0.25, 2, 100], styles: [[1, '{date}']]}
+timestamp: {repeats: [0.1, 3, 100], styles: [[1, '{timestamp}']]}
+year: {repeats: [0.2, 1, 20], styles: [[14, '{year}'], [1, '{year}.0'], [1, '[{year}|{year}|{year}<, |;| >{year}]']]}
+month: {styles: [[4, '{u:1-12}'], [1, '[0%|0%|0%|1[0|1|2]]'], [2, '{month}'], [1, '{month_short}']]}
+street:
+  words: true
+  local: true
+  repeats: [0.1, 30, 500]
+  styles:
+    - [10, '{street}']
+    - [4, '{road}']
+    - [3, '{street_line}']
+    - [2, '[{street}|{street}|{street}|{street}<,|> {unit}|{box}]']
+    - [2, '[{street}|{street}|{road}|{road}|{institution}|{named} [House|Building|Park|Centre]]']
+    - [1, '{box}']
+house_number:
+  styles: [[6, '{house}'], [1, '{n:1-400}'], [1, '{n:10-20000}'], [1, '[{house}|{house}|{house}|{house}|{n:1-99}<-|/>{n:1-99}]']]
+unit:
+  words: true
+  styles:
+    - [8, '{unit}']
+    - [1, '[%?|?|{n:1-40}|%0%|?%]']
+    - [2, '[{unit}|{named} [House|Building|Tower|Court|Lodge|Estate|Village|Plaza|Business Park|Farm|Cottage]|{named} [Building|House|Center]]']
+    - [1, '[{unit}|{unit}|{box}|c/o {family}]']
+full_address:
+  words: true
+  styles:
+    - [3, '{address}']
+    - [3, '{street}, {city}<|, {region_code}|, {region}><,|> {postcode}<|||, {home_country}>']
+    - [2, '{street}<,|,|> {postcode} {city}']
+    - [1, '[||{named} House, ]{street}<,|,|> {city}<|, {region}>']
+city:
+  words: true
+  local: true
+  repeats: [0.65, 3, 400]
+  styles: [[14, '{city}'], [4, '{big_city}'], [1, '[{city}|{city}|{city} [North|West|Park|Heights|Hill]|{city}-{city}|{family}]']]
+county: {words: true, repeats: [1, 6, 120], styles: [[1, '{county}']]}
+region:
+  words: true
+  local: true
+  repeats: [0.75, 1, 50]
+  styles: [[10, '{region}'], [7, '{region_code}'], [1, '[{region_code}|{region_code}|{region}]']]
+country:
+  words: true
+  repeats: [0.9, 2, 70]
+  styles:
+    - [4, '{country}']
+    - [2, '{country_2}']
+    - [1, '{country_3}']
+    - [2, '<{home_country}>']
+    - [2, '[<{home_country}>|<{home_country}>|<{home_country}>|{country}]']
+    - [1, '[USA|USA|USA|UK|Canada|{country}]']
+postcode:
+  local: true
+  repeats: [0.45, 10, 400]
+  styles: [[10, '{postcode}'], [3, '{near_postcode}'], [2, '{postcode:number}'], [1, '{postcode:join}'], [1, '[{postcode}|{postcode}|{postcode}|#####-####]']]
+place:
+  words: true
+  repeats: [0.4, 10, 300]
+  styles:
+    - [4, '{city}, <{region}|{region_code}|{country}|{region}, {home_country}>']
+    - [2, '{city}<,|,|> {region_code} {postcode}']
+    - [1, '<{postcode} {city}|{city} ({region})|{city} {region_code}|{city}/{region_code}>']
+coordinate:
+  repeats: [0.15, 20, 400]
+  styles: [[12, '{axis}'], [2, '<{position}|({position})|POINT ({position})>'], [2, '<%|%%|%%>#####.<#|##|###|######>']]
+phone:
+  local: true
+  styles:
+    - [6, '{phone}']
+    - [6, '{like_phone}']
+    - [2, '{like_phone:digits}']
+    - [1, '{like_phone:number}']
+    - [4, '<({area}) |{area}-|{area}.|{area}/|{area}|+1{area}|1-{area}-|{area} >{exchange}<-|-|-||.| >####']
+    - [1, '[({area}) |{area}-|{area}.|{area}|({area})|+1 {area} ]{exchange}[-|-||.| ]####']
+    - [1, '{exchange}<-|-|| >####']
+    - [2, '<0%#|0%##|0%###|(0%#)|(0%)|+%# %#|0[%#|%##|%###]>< |-|/| |>%<## ####|######|[####|#####|######]|### ####|# ## ##>']
+email:
+  styles:
+    - [10, '{login}@{mail_host}']
+    - [3, '<{login}|{given:join}.{family:join}|{given}.{family}|######>@<{host}>']
+    - [2, '[info|office|contact|admin|{city:join}]@{host}']
+    - [1, '{given} {family} \<{login}@{mail_host}\>']
+    - [1, '[{login}@{mail_host}|{login}@{mail_host}|{login}@{host}; {login}@{mail_host}|mailto:{login}@{host}]']
+url:
+  styles:
+    - [5, '<http://|https://|http://www.|https://www.|www.|[www.|http://www.|https://]|>{host}<|/|[||/{word:join}]>']
+    - [5, '<http|https>://<<www.|>{host}/{word:join}/><{n:100-999999}|{given}_{family}|{login}|{word:join}.php\?id=#####|{given:join}-{family:join}|######.jpg|{hex}.png>']
+    - [1, 'https://{family:join}.<{host}><|/{word:join}>']
+username:
+  styles:
+    - [4, '{login}']
+    - [2, '<@||>[{given:camel}{family:camel}|{given:camel}{family:camel}|<{word:camel}>{family:camel}|<{word:camel}>{given:camel}{family:camel}|{given:camel}_{family:camel}|{login}|{family:camel}<{code}>]']
+    - [1, '<@|>[{given:camel}{family:camel}|{login}|{login}|{coined:join}]']
+    - [1, '[{word:join}{word:join}|{word:camel}{year}|{coined:join}|{word:join}##|{coined:camel}]']
+organization:
+  words: true
+  local: true
+  repeats: [0.2, 8, 200]
+  styles:
+    - [4, '{company}']
+    - [8, '{institution}']
+    - [3, '[{family}|{coined}|{noun}|{city}|{family} & {family}|???] [{trade}|{trade} {legal_form}|{legal_form}]']
+    - [2, '[{coined}|{coined} {legal_form}|{family} {trade}|{company}|???|{noun} {trade}]']
+    - [2, '{eatery}']
+    - [1, '{university}']
+    - [1, '[{institution}|{company}]<| - {city}| ({city})| {institution}>']
+occupation:
+  words: true
+  repeats: [0.7, 6, 150]
+  styles: [[5, '{job}'], [3, '{title}'], [1, '[{job}|{job}|{job}, {job}]']]
+national_id:
+  local: true
+  styles: [[6, '{national_id}'], [2, '{national_id:digits}'], [2, '%##<-|-| >##-####'], [1, '{u:1000000-799999999}'], [1, '[###-##-####|#########]']]
+credit_card: {styles: [[4, '{card}'], [1, '<[4|5]### #### #### ####|[4|5]###-####-####-####|XXXX-XXXX-XXXX-####|************####>'], [1, '[4|5].#####E+15']]}
+iban: {styles: [[3, '{iban}'], [1, '<??>## #### #### #### ####<| ##| #### ###>']]}
+ip_address:
+  styles: [[4, '{u:1-223}.{u:0-255}.{u:0-255}.{u:1-254}'], [1, '<10.0|192.168>.{n:1-255}.{u:1-254}'], [1, '2~~~:~~~~:~~~:~~~~:~~~~:~~~~:~~~:~~~~']]
+identifier:
+  repeats: [0.08, 60, 600]
+  styles:
+    - [16, '{serial}']
+    - [6, '<<?|??|???|{word:code}><||-|_|/>>{serial}']
+    - [3, '<{n:100-99999}|{n:1000-9999999}|{u:100000-999999}|{n:10000-999999999}|%###########>']
+    - [3, '<~~~~~~~~-~~~~-4~~~-~~~~-~~~~~~~~~~~~|{hex}|{hex:upper}|~~~~~~~~>']
+    - [5, '{pattern}']
+    - [2, '<{family:stem:lower}{given:letter}^0[1|1|2]|{family:stem:lower}^<###|00#>|{given:join}<-|_>{family:join}<||-{serial}>|{institution:slug}|{family:stem:upper}|{company:code}[|?]|{city:code}-###>']
+    - [1, '<{year}<-|/|>{serial}|{serial}-<#|##|?|{city:join}>|<{word:join}>/{serial}|{region_code}<-|>{serial}>']
+number:
+  styles:
+    - [5, '{count}']
+    - [4, '{amount}']
+    - [2, '<{u:18-90}|{u:20-65}|{u:1-31}|{u:1-28}|{u:0-100}|{bell}>']
+    - [2, '{bell}']
+    - [1, '<{bell} <kg|cm|km|lbs>|{u:0-100}\%|0.<##|####|######>|{u:1-4}.#>']
+boolean:
+  repeats: [0.5, 1, 30]
+  styles: [[4, '{yes_no}'], [3, '<[true|false]|[True|False]|[TRUE|FALSE]|[t|f]|[yes|no]>'], [3, '[0|1]'], [1, '<x|X|[0.0|1.0]|[0|-1]>']]
+category:
+  words: true
+  repeats: [1, 1, 22]
+  styles:
+    - [8, '{kind}']
+    - [3, '{local_kind}']
+    - [4, '<{word}|{word:title}|{word:title} {word}|[{word:title}|{word:title} {word}|{word:title} {word} {word} {word}]|{word:join}_{word:join}>']
+    - [5, '{code}']
+    - [4, '<{u:1-3}|{u:1-5}|{u:1-9}|{u:0-4}|{n:1-30}|0#|%0|{u:10-99}>']
+    - [1, '<{language}|{phrase}|{kind} - {kind}|{kind} ({code})|<{word:title}> {u:1-9}|{word:join}_{word:join}.<csv|xls>>']
+    - [1, '<{u:1-6}0-{u:2-9}9|[A|B|AB|O][+|-]|[EUR|USD|GBP|CHF]|[en|de|fr|es]<|_US|-GB>|{year}/##|[S|M|L|XL]|[Europe|America|Asia]/{city}|?-{u:6-12}>']
+text:
+  words: true
+  repeats: [0.1, 30, 300]
+  styles:
+    - [4, '{sentence}<||[| {sentence}| {sentence} {sentence}]>']
+    - [3, '[{phrase}|{word:title} {word} {word}][| [for|of|in|and] {word} {word}|: {phrase}]']
+    - [2, '{given} {family}[<, |; >{given} {family}|, {given} ?. {family}, {given} {family}|, {given} {family}, {given} {family}, {given} {family}|]']
+    - [1, '{family} {given}<;|/|*|\|| - >{family} {given}[|;{family} {given};{family} {given}]']
+    - [3, '<{given} {family}|{family}, {given}|{given} ? {family}|{company}><, | |; | \| >{street}<,|> {city}<,|> <{region_code} |>{postcode}<|, {phone}| {national_id}| {login}@{mail_host}| {phone} {date}>']
+    - [1, '{given} {family}<,||;> <{login}@{mail_host} {phone}|{date} {city}|{phone} {city}>']
+    - [2, '[{word} {word}|{word:title} {word} {word} {date}|{sentence}|{word}|{word} {given}, {word} {n:1-500}]']
+    - [1, '<{kind}[|, {kind}|, {kind}, {word}|; {word}; {word}]|{pattern}[|<;|,|/| >{pattern}|;{pattern};{pattern}]|{year} {coined} {word:title}|Mon-[Fri|Sat] %:[00|30]-1#:00|{coined}/%.# ({word}; {word} #.#) {coined}/##.#>']

@@ -1,0 +1,56 @@
+"""The machine-learning correspondence matrix, from the classifier that the settings name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from daqs_cli.classify.bayes import NaiveBayes, fit_log_odds
+from daqs_cli.classify.evidence import LEAST_SCORE
+from daqs_cli.classify.features import NAMES, Features, featurize, in_groups
+from daqs_cli.classify.model import shipped_model
+from daqs_cli.classify.settings import Settings
+
+OWN_EXAMPLES = (
+    150  # values of each of the user's classes that the trees learn from, as of each built-in class
+)
+
+
+def class_scores(columns: Sequence[Features], settings: Settings) -> list[dict[str, float]]:
+    """A row of the matrix for each column: empty for a column with no values, else a score for every class."""
+    filled = [column for column in columns if column.counts.any()]
+    classify = _naive_bayes if settings.classifier == "naive-bayes" else _trees
+    rows = iter(classify(filled, settings) if filled else [])
+    return [_written(next(rows)) if column.counts.any() else {} for column in columns]
+
+
+def _written(row: dict[str, float]) -> dict[str, float]:
+    rounded = {label: max(round(score, 4), LEAST_SCORE) for label, score in row.items()}
+    return dict(sorted(rounded.items(), key=lambda item: -item[1]))
+
+
+def _naive_bayes(columns: Sequence[Features], settings: Settings) -> list[dict[str, float]]:
+    model, own = shipped_model(), settings.own_classes
+    shares = [[entry["features"].get(name, 0) for name in NAMES] for entry in own.values()]
+    log_odds = np.hstack([model.log_odds, fit_log_odds(np.array(shares).reshape(len(own), len(NAMES)).T)])
+    bayes = NaiveBayes(log_odds, [*model.variant_labels, *own], in_groups(settings.features))
+    return [bayes.scores(column, settings.temperature) for column in columns]
+
+
+def _trees(columns: Sequence[Features], settings: Settings) -> list[dict[str, float]]:
+    from daqs_cli.classify.trees import posteriors  # scikit-learn takes a second to import
+
+    model, used = shipped_model(), in_groups(settings.features)
+    examples = [np.unpackbits(model.examples, axis=1, count=len(NAMES))]
+    example_labels = model.example_labels.astype(str).tolist()
+    for label, entry in settings.own_classes.items():
+        [own] = featurize([entry["dictionary"]], [model.lexicon], OWN_EXAMPLES)
+        examples.append(np.resize(own.present, (OWN_EXAMPLES, len(NAMES))))
+        example_labels += [label] * OWN_EXAMPLES
+    labels, classes = np.unique(example_labels, return_inverse=True)
+    values = np.vstack([column.present for column in columns])
+    found = posteriors(settings.classifier, np.vstack(examples)[:, used], classes, values[:, used])
+    parts = np.split(found, np.cumsum([len(column.counts) for column in columns])[:-1])
+    return [
+        dict(zip(labels.tolist(), np.average(part, axis=0, weights=column.counts).tolist(), strict=True))
+        for part, column in zip(parts, columns, strict=True)
+    ]

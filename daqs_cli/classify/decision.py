@@ -1,0 +1,81 @@
+"""From a table's two correspondence matrices to one class for each column."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from daqs_cli.classes.catalog import column_classes
+from daqs_cli.classify.assignment import assign
+from daqs_cli.classify.evidence import class_probabilities, matrix_of, network_inputs
+from daqs_cli.classify.features import Features
+from daqs_cli.classify.headers import header_evidence
+from daqs_cli.classify.model import shipped_model
+from daqs_cli.classify.settings import Settings
+
+Entry = Mapping[str, Any]
+Choice = tuple[str | None, float]  # a class and its score
+
+
+def dictionary_matches(columns: Sequence[Entry], settings: Settings) -> dict[int, Choice]:
+    """The preliminary assignment, by position. Classes that the user gave come first."""
+    given: dict[int, Choice] = {
+        at: (column["class"], 1.0) for at, column in enumerate(columns) if "class" in column
+    }
+    thresholds = settings.thresholds_with_own()
+    labels = list(thresholds)
+    overlaps = matrix_of([column["dictionary"] for column in columns], labels)
+    passed = np.where(overlaps >= np.array(list(thresholds.values())), overlaps, 0)
+    return _assign_rest(given, passed, labels, settings, threshold=0)
+
+
+def choose_classes(
+    columns: Sequence[Entry], features: Sequence[Features], settings: Settings
+) -> list[Choice]:
+    """Dictionary matches stand and use up their class's k; the other columns share what is left."""
+    labels = sorted({*column_classes(), *(label for column in columns for label in column["bayes"])})
+    scores = matrix_of([column["bayes"] for column in columns], labels)
+    if settings.context:
+        scores = _in_context(scores, labels, columns, features)
+    if settings.headers:
+        evidence = matrix_of([header_evidence(column["name"]) for column in columns], labels)
+        scores = _rescaled(scores * np.exp(evidence), scores.sum(axis=1))
+    chosen = _assign_rest(dictionary_matches(columns, settings), scores, labels, settings, settings.threshold)
+    return [chosen.get(at, (None, 0.0)) for at in range(len(columns))]
+
+
+def _in_context(
+    bayes: np.ndarray, labels: list[str], columns: Sequence[Entry], features: Sequence[Features]
+) -> np.ndarray:
+    """The network divides among the built-in classes what the user's own classes leave over."""
+    model, scores = shipped_model(), _rescaled(bayes, np.ones(len(bayes)))
+    built_in = np.searchsorted(labels, model.labels)
+    inputs = network_inputs(
+        [column["profile"] for column in columns],
+        [column.shares for column in features],
+        [column["dictionary"] for column in columns],
+        _rescaled(scores[:, built_in], np.ones(len(bayes))),
+    )
+    allowed = class_probabilities(model, inputs) * (scores[:, built_in] > 0)
+    scores[:, built_in] = _rescaled(allowed, scores[:, built_in].sum(axis=1))
+    return scores
+
+
+def _rescaled(scores: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    sums = scores.sum(axis=1)
+    return scores / np.where(sums > 0, sums, 1)[:, None] * totals[:, None]
+
+
+def _assign_rest(
+    settled: dict[int, Choice],
+    scores: np.ndarray,
+    labels: Sequence[str],
+    settings: Settings,
+    threshold: float,
+) -> dict[int, Choice]:
+    used = Counter(label for label, _ in settled.values())
+    left = [None if (k := settings.limit(label)) is None else max(k - used[label], 0) for label in labels]
+    rows = [at for at in range(len(scores)) if at not in settled]
+    assigned = zip(rows, assign(scores[rows], left, threshold), strict=True)
+    return settled | {row: (labels[at], float(scores[row, at])) for row, at in assigned if at is not None}

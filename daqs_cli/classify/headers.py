@@ -1,0 +1,87 @@
+"""What a header says about a column's class and purpose, from configs/headers.yaml."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import TypeVar
+
+from daqs_cli.resources import load_config
+
+# What a word adds to the log-probability of its class: as the whole header, and as a part of it.
+WORD_WEIGHTS = (6.0, 3.5)
+HINT_WEIGHTS = (3.0, 1.5)
+LONGEST_PHRASE = 6  # words, or characters of Chinese and Japanese
+SHORTEST_IN_COMPOUND = 5  # shorter words turn up inside others by chance
+LONGEST_HEADER = 200
+
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"\d+|[^\W\d_\u3040-\u9fff]+|\w(?<!_)")
+_GAPS = re.compile(r"[^\w,]+|_")
+
+Meaning = TypeVar("Meaning")
+
+
+def _plain(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def phrase_keys(phrases: str) -> list[str]:
+    """The keys of a list of phrases with commas between them."""
+    return _GAPS.sub("", _plain(phrases)).split(",")
+
+
+def _find(header: str, vocabulary: Mapping[str, Meaning]) -> Iterator[tuple[Meaning, bool]]:
+    """The meaning of each phrase in the header, longest first, and whether it is the whole header."""
+    words = _WORD.findall(_plain(_CAMEL.sub(" ", header[:LONGEST_HEADER])))
+    letters = sum(not word.isdigit() for word in words)
+    at = 0
+    while at < len(words):
+        ends = range(min(len(words), at + LONGEST_PHRASE), at, -1)
+        if end := next((end for end in ends if "".join(words[at:end]) in vocabulary), None):
+            yield vocabulary["".join(words[at:end])], end - at >= letters
+        else:
+            word = words[at]
+            sizes = range(len(word) - 1, SHORTEST_IN_COMPOUND - 1, -1)
+            for parts in ([word[:size] for size in sizes], [word[-size:] for size in sizes]):
+                if part := next((part for part in parts if part in vocabulary), None):
+                    yield vocabulary[part], False
+        at = end or at + 1
+
+
+@cache
+def _class_words() -> dict[str, dict[str, tuple[float, float]]]:
+    config = load_config("headers.yaml")
+    words: dict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
+    for hint in config["hints"]:
+        for key in phrase_keys(hint["words"]):
+            words[key].update(dict.fromkeys(hint["classes"], HINT_WEIGHTS))
+    for label, phrases in config["classes"].items():
+        for key in phrase_keys(phrases):
+            words[key][label] = WORD_WEIGHTS
+    return dict(words)
+
+
+def header_evidence(header: str) -> dict[str, float]:
+    """What the header adds to the log-probability of each class that it suggests."""
+    evidence: dict[str, float] = defaultdict(float)
+    for meaning, whole in _find(header, _class_words()):
+        for label, weights in meaning.items():
+            evidence[label] = min(evidence[label] + weights[0 if whole else 1], WORD_WEIGHTS[0])
+    return dict(evidence)
+
+
+@cache
+def meanings(section: str) -> dict[str, set[str]]:
+    """For each phrase of a section of the file, the lists that hold it."""
+    found = defaultdict(set)
+    for meaning, phrases in load_config("headers.yaml")[section].items():
+        for key in phrase_keys(phrases):
+            found[key].add(meaning)
+    return dict(found)
+
+
+def purposes(header: str) -> set[str]:
+    return {purpose for meaning, _ in _find(header, meanings("purposes")) for purpose in meaning}

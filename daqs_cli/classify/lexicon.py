@@ -1,0 +1,68 @@
+"""The dictionaries: sorted hashes of look-up keys, with one bit for each list that holds the key."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+from anyascii import anyascii
+
+# Lists of whole values, named after their class. Their overlaps are the dictionary matrix.
+CLASS_LISTS = (
+    *("given_name", "family_name", "city", "county", "region", "country", "occupation"),
+    *("gender", "honorific", "name_suffix", "month", "boolean"),
+)
+# Lists that only serve as features. The only_ lists help because most short names are in several lists.
+HINT_LISTS = (
+    *("only_given", "only_family", "only_city", "common_given", "common_family", "big_city"),
+    *("region_code", "country_code", "street_word", "unit_word", "organization_word", "job_word"),
+    *("county_word", "category_word", "common_word"),
+)
+LISTS = CLASS_LISTS + HINT_LISTS
+POSITIONS = ("cell", "first", "last", "any")
+
+_WORD = re.compile(r"[a-z]+|[0-9]+")
+
+
+def words_of(text: str) -> list[str]:
+    """Lower-case Latin words and numbers, so that one list serves every spelling and script."""
+    return _WORD.findall((text if text.isascii() else anyascii(text)).lower())
+
+
+def key_of(text: str) -> str:
+    return " ".join(words_of(text))
+
+
+def _hashes(keys: Iterable[str]) -> np.ndarray:
+    return np.fromiter(map(crc32, map(str.encode, keys)), np.uint32)
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    hashes: np.ndarray
+    bits: np.ndarray
+
+    @classmethod
+    def from_lists(cls, lists: Mapping[str, Iterable[str]]) -> "Lexicon":
+        hashed = [_hashes(key for key in lists[name] if key) for name in LISTS]
+        hashes = np.unique(np.concatenate(hashed))
+        bits = np.zeros(len(hashes), np.uint32)
+        for bit, members in enumerate(hashed):
+            bits[np.searchsorted(hashes, members)] |= np.uint32(1 << bit)
+        return cls(hashes, bits)
+
+    def bits_of(self, hashes: np.ndarray) -> np.ndarray:
+        at = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        return np.where(self.hashes[at] == hashes, self.bits[at], 0)
+
+    def look_up(self, values: Sequence[str]) -> np.ndarray:
+        """Whether each value is in each list, as booleans of shape (values, POSITIONS, LISTS)."""
+        words = [words_of(value) or [""] for value in values]
+        sizes = np.array([len(row) for row in words], np.intp)
+        ends = np.cumsum(sizes)
+        cell = self.bits_of(_hashes(map(" ".join, words)))
+        word = self.bits_of(_hashes(word for row in words for word in row))
+        anywhere = np.bitwise_or.reduceat(word, ends - sizes) | cell
+        found = np.stack([cell, word[ends - sizes], word[ends - 1], anywhere], axis=1)
+        return (found[..., None] >> np.arange(len(LISTS), dtype=np.uint32) & 1).astype(bool)

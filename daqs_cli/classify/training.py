@@ -1,0 +1,61 @@
+"""The user's own classes and dictionaries, learned from labelled example values."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow.compute as pc
+
+from daqs_cli.classify.features import NAMES, featurize
+from daqs_cli.classify.model import shipped_model
+from daqs_cli.classify.sampling import LONGEST_VALUE
+from daqs_cli.errors import DaqsError
+from daqs_cli.tables.table import Table
+
+LEAST_EXAMPLES = 2
+FEATURE_EXAMPLES = 2000  # more examples still enter the dictionary, but no longer change the feature shares
+CLASS_COLUMNS, VALUE_COLUMN = ("class", "label"), "value"
+
+
+def train_classes(tables: Sequence[Table]) -> dict[str, Any]:
+    """A model file: for each class, how often its examples have each feature, and the examples as a dictionary."""
+    examples: dict[str, set[str]] = defaultdict(set)
+    for table in tables:
+        for label, values in _labelled(table).items():
+            examples[label] |= {" ".join(value[:LONGEST_VALUE].split()) for value in values} - {""}
+    places = ", ".join(table.path or "stdin" for table in tables)
+    if not examples:
+        raise DaqsError(f"{places}: no examples; give rows of class,value or a column for each class")
+    classes = {}
+    for label in sorted(examples):
+        values = sorted(examples[label])
+        if len(values) < LEAST_EXAMPLES:
+            raise DaqsError(
+                f"{places}: class {label!r} has fewer than {LEAST_EXAMPLES} different examples; add more"
+            )
+        spread = values[:: -(-len(values) // FEATURE_EXAMPLES)]
+        [features] = featurize([spread], [shipped_model().lexicon], FEATURE_EXAMPLES)
+        shares = {
+            name: round(share, 4)
+            for name, share in zip(NAMES, features.shares.tolist(), strict=True)
+            if share
+        }
+        classes[label] = {"features": shares, "dictionary": values}
+    return {"format_version": 1, "kind": "model", "classes": classes}
+
+
+def _labelled(table: Table) -> dict[str, list[str]]:
+    """Rows of class and value, or else one column of examples under each class's name."""
+    data, names = table.data, {name.strip().lower(): name for name in table.data.column_names}
+    label_column = next((names[name] for name in CLASS_COLUMNS if name in names), None)
+    if label_column is None or VALUE_COLUMN not in names:
+        return {name.strip(): pc.unique(data[name]).to_pylist() for name in data.column_names}
+    labels, values = pc.utf8_trim_whitespace(data[label_column]), data[names[VALUE_COLUMN]]
+    if (row := pc.index(labels, "").as_py()) >= 0:
+        raise DaqsError(
+            f"{table.path or 'stdin'}, row {row + 1}: the example has no class; fill it in or remove the row"
+        )
+    return {
+        label: pc.unique(values.filter(pc.equal(labels, label))).to_pylist()
+        for label in pc.unique(labels).to_pylist()
+    }

@@ -1,0 +1,67 @@
+"""Flat views of what each stage added to a document: rows for CSV, and narrower ones for a terminal."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from daqs_cli.classify.decision import dictionary_matches
+from daqs_cli.classify.features import NAMES, Features
+from daqs_cli.classify.settings import Settings, read_settings
+from daqs_cli.classify.statistics import STATISTICS
+
+Row = dict[str, Any]
+SHOWN = 3  # the best scores, or example values, of a column that a terminal shows
+SHOWN_FEATURES = 5
+SCHEMA_KEYS = ("class", "locale", "confidence", "measure", "property", "role", "counterpart")
+
+
+def flat_view(document: Mapping[str, Any], stage: str, brief: bool = False) -> list[Row]:
+    """A row for each column; for `features`, unless brief, a row for each feature of each column."""
+    settings = read_settings(document.get("settings", {}))
+    return [
+        {"source": table["source"], "column": column["name"], **row}
+        for table in document["tables"]
+        for column, rows in zip(table["columns"], _rows(table, stage, brief, settings), strict=True)
+        for row in rows
+    ]
+
+
+def _rows(table: Mapping[str, Any], stage: str, brief: bool, settings: Settings) -> Iterator[list[Row]]:
+    matches = dictionary_matches(table["columns"], settings) if stage == "dictionary" else {}
+    for at, column in enumerate(table["columns"]):
+        if stage == "profile":
+            yield [{"problem_class": table["problem_class"], **_profile(column, brief)}]
+        elif stage == "features":
+            yield _features(Features.from_json(column["features"]), brief)
+        elif stage == "dictionary":
+            yield [{"match": matches[at][0] if at in matches else None, **_scores(column[stage], brief)}]
+        elif stage == "bayes":
+            yield [_scores(column[stage], brief)]
+        else:
+            yield [{key: column.get(key) for key in SCHEMA_KEYS if not brief or key != "property"}]
+
+
+def _profile(column: Mapping[str, Any], brief: bool) -> Row:
+    names = ("filled", "sampled", "values") if brief else ("filled", "repeated", *STATISTICS)
+    examples = " | ".join(list(dict.fromkeys(column["sample"]))[:SHOWN])
+    return {**{name: column["profile"].get(name) for name in names}, "examples": examples}
+
+
+def _features(features: Features, brief: bool) -> list[Row]:
+    shares = {
+        name: round(share, 4) for name, share in zip(NAMES, features.shares.tolist(), strict=True) if share
+    }
+    if not brief:
+        return [{"feature": name, "share": share} for name, share in shares.items()]
+    telling = {
+        name: share for name, share in shares.items() if name.startswith(("pattern", "lookup", "form"))
+    }
+    return [{"features": len(shares), "commonest": _best(telling, SHOWN_FEATURES)}]
+
+
+def _scores(scores: Mapping[str, float], brief: bool) -> Row:
+    return {"best scores": _best(scores, SHOWN)} if brief else dict(sorted(scores.items()))
+
+
+def _best(scores: Mapping[str, float], count: int) -> str:
+    best = sorted(scores.items(), key=lambda item: -item[1])[:count]
+    return ", ".join(f"{name} {score:.2f}" for name, score in best if score >= 0.005)
