@@ -1,0 +1,82 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from daqs_cli.commands.inputs import load, load_tables
+from daqs_cli.commands.options import Delimiter, Encoding, Output, Sheet, TableFormat, Verbatim
+from daqs_cli.commands.outputs import chosen_format, write_json, write_table
+from daqs_cli.tables.read import ReadOptions, read_table
+
+Strategy = Literal["least-cost", "most-likely", "most-reliable", "majority", "weighted-majority"]
+
+
+def reconcile(
+    claims: Annotated[
+        str,
+        typer.Argument(metavar="[FILE]", help="The claims; stdin when there is none.", show_default=False),
+    ] = "-",
+    workload: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="YAML with the queries, their costs, and any known reliabilities."),
+    ] = None,
+    schema: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A schema whose classes and roles overrule the detected."),
+    ] = None,
+    verified: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Values known to be true, laid out like the golden records."),
+    ] = None,
+    strategy: Annotated[
+        Strategy, typer.Option(help="The least expected cost, or a baseline.")
+    ] = "least-cost",
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**63, metavar="N", help="Draws the ties of 'majority'.")
+    ] = 0,
+    entity: Annotated[
+        str, typer.Option(metavar="COLUMN", help="The column that names each row's entity.")
+    ] = "entity",
+    source: Annotated[
+        str, typer.Option(metavar="COLUMN", help="The column that names each row's source.")
+    ] = "source",
+    with_confidence: Annotated[
+        bool,
+        typer.Option("--with-confidence", help="Add NAME_confidence: the probability that NAME is true."),
+    ] = False,
+    output: Output = None,
+    format: TableFormat = None,
+    verbatim: Verbatim = False,
+    delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+) -> None:
+    """Merge each entity's claims into one golden record, at the least expected cost.
+
+    With --format json the result also has the probabilities, reliabilities and expected costs.
+
+    Example: daqs dedupe crm.csv billing.csv | daqs reconcile --workload queries.yaml
+    """
+    from daqs_cli.classes.schema import schema_of
+    from daqs_cli.reconcile.claims import with_key_columns
+    from daqs_cli.reconcile.golden import reconcile_claims
+    from daqs_cli.reconcile.workload import at, parse_workload
+    from daqs_cli.tables.yaml_files import read_yaml
+
+    stated = parse_workload(read_yaml(workload), str(workload)) if workload else None
+    (table,) = load_tables([claims], ReadOptions(delimiter, encoding, True, sheet))
+    with at(table.path or "stdin"):
+        data = with_key_columns(table.data, entity, source)
+    result = reconcile_claims(
+        data,
+        stated,
+        schema_of(load([], schema=schema).document) if schema else None,
+        strategy,
+        seed,
+        read_table(verified, ReadOptions(header=True)).data if verified else None,
+    )
+    inputs = [path for path in (table.path, workload, schema, verified) if path]
+    if chosen_format(output, format) == "json":
+        write_json(result.to_json(), output, protect=inputs)
+    else:
+        write_table(result.golden(with_confidence), output, format, verbatim, protect=inputs)

@@ -1,0 +1,112 @@
+"""What is known of one attribute apart from whom to trust: its class, its filler and its common values."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import Array, encode, hash_strings, mask, sorted_distinct, to_numpy
+from daqs_cli.classes.catalog import RECENCY, column_class
+from daqs_cli.classes.filler import held_by_strangers, is_placeholder
+from daqs_cli.classes.registry import MEASURES, clean
+from daqs_cli.classes.schema import Column
+from daqs_cli.classes.text import lengths, null_where
+from daqs_cli.reconcile.claims import Claims
+from daqs_cli.reconcile.date_styles import DateStyle, restyle
+from daqs_cli.reconcile.workload import Given
+
+# If its class rejects most of this many values, the class is wrong and its rules would do harm.
+PROBED_VALUES = 300
+
+
+def no_values() -> pa.Array:
+    return pa.array([], pa.string())
+
+
+@dataclass(frozen=True)
+class Attribute:
+    column: Column
+    given: Given = field(default_factory=Given)
+    date_order: str | None = None  # None unless it holds dates
+    contact: bool = False  # the rules for filler, spelling and addresses apply
+    filler: pa.Array = field(
+        default_factory=no_values
+    )  # as written, so that a cell with nothing else needs no cleaning
+    common: pa.Array = field(default_factory=no_values)  # the keys that several entities hold
+    holders: Array = field(default_factory=lambda: np.zeros(0, int))  # how many hold each
+    dummies: pa.Array = field(default_factory=no_values)  # the keys that far too many hold
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def changes(self) -> bool:
+        return column_class(self.column.label).changes or self.column.role == RECENCY
+
+    @property
+    def declared(self) -> pa.Array:
+        return pa.array(self.given.values, pa.string())
+
+    def comparable(self, values: pa.Array) -> pa.Array:
+        """The values as a query sees them: dates as yyyy-mm-dd, so that they can be ordered."""
+        return restyle(values, self.date_order, DateStyle()) if self.date_order else values
+
+    def keys(self, values: pa.Array) -> pa.Array:
+        """One key for all spellings of a value; null for what cannot be true."""
+        if self.given.values:
+            return null_where(values, ~mask(pc.is_in(values, self.declared)))
+        if self.contact:
+            return clean(self.column.measure, self.comparable(values))
+        trimmed = pc.utf8_trim_whitespace(values)
+        return null_where(trimmed, lengths(trimmed) == 0)
+
+    def as_declared(self, values: pa.Array) -> pa.Array:
+        """Spell each value as the declared domain does, where only case or spaces differ."""
+        if not self.given.values:
+            return values
+        codes, distinct = encode(values)
+        loose = pc.index_in(pc.utf8_lower(pc.utf8_trim_whitespace(distinct)), pc.utf8_lower(self.declared))
+        found = pc.coalesce(pc.index_in(distinct, self.declared), loose)
+        return pc.coalesce(self.declared.take(found), distinct).take(codes)
+
+
+def learn_attribute(sample: Claims, column: Column, given: Given, date_order: str | None) -> Attribute:
+    if given.values:
+        return Attribute(column, given)
+    plain = Attribute(column, given, date_order)
+    if not column_class(column.label).contact:
+        return plain
+    attribute, filled = replace(plain, contact=True), sample.filled(column.name)
+    codes, distinct = encode(sample.values[column.name].filter(filled))
+    placeholder = is_placeholder(distinct)
+    real = distinct.filter(~placeholder)
+    probed = attribute.keys(real.take(np.argsort(hash_strings(real))[:PROBED_VALUES]))
+    if probed.null_count * 2 > len(probed):
+        return plain
+    holdings = sorted_distinct(codes.astype(np.int64) << 32 | sample.entity[filled])
+    value, entity = holdings >> 32, holdings & 0xFFFFFFFF
+    holders = np.bincount(value, minlength=len(distinct))
+    share = MEASURES[column.measure].filler_share
+    dummy = (
+        np.zeros(len(distinct), bool)
+        if share is None
+        else held_by_strangers(value, entity, len(distinct), share)
+    )
+    notable = placeholder | (holders > 1)
+    keys = attribute.keys(distinct.filter(notable))
+    valid = mask(pc.is_valid(keys))
+    key_codes, common = encode(keys.filter(valid))
+    return replace(
+        attribute,
+        filler=distinct.filter(notable).filter(~valid),
+        common=common,
+        holders=np.bincount(key_codes, holders[notable][valid]).astype(int),
+        dummies=keys.filter(dummy[notable] & valid),
+    )
+
+
+def positions(values: pa.Array, known: pa.Array) -> Array:
+    """Where each value is among the known ones, or -1."""
+    return to_numpy(pc.index_in(values, known).fill_null(-1))

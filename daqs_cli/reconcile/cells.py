@@ -1,0 +1,77 @@
+"""One attribute of every entity: its candidates, their probabilities, and the choice without a workload."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from daqs_cli.arrays import Array
+from daqs_cli.reconcile.attributes import Attribute
+from daqs_cli.reconcile.candidates import Candidates, Flaw, gather_candidates
+from daqs_cli.reconcile.claims import Claims
+from daqs_cli.reconcile.conditions import Comparison
+from daqs_cli.reconcile.flaws import mark_flaws
+from daqs_cli.reconcile.groups import group_any, pick
+from daqs_cli.reconcile.posterior import Trust, posterior
+from daqs_cli.reconcile.value_classes import offer_declared_values
+
+
+@dataclass(frozen=True)
+class Cells:
+    attribute: Attribute
+    trust: Trust
+    found: Candidates
+    probability: Array  # by candidate
+    other: Array  # by entity, as are the rest
+    default: Array  # a candidate, or -1 for an empty cell
+    settled: Array  # by an opt-out or a verified value, which no cost overrules
+    by_address: Array  # the default was changed to keep an address whole
+
+    def confidence(self, chosen: Array) -> Array:
+        return pick(self.probability, chosen, 0)
+
+    def likeliest(self) -> Array:
+        """The likeliest candidate; the default where that is as likely."""
+        is_default = self.default[self.found.entity] == np.arange(len(self.found))
+        return self.found.best(self.probability, is_default)
+
+    def defaulting_to(self, entities: Array, chosen: Array) -> "Cells":
+        """Let a rule choose for some entities. What it passes over is then no likelier than its choice."""
+        default = self.default.copy()
+        default[entities] = np.where(self.settled[entities], default[entities], chosen)
+        if self.trust.exact:
+            return replace(self, default=default)
+        entity = self.found.entity
+        ruled = np.flatnonzero(group_any(entities, self.found.size)[entity])
+        excess = np.maximum(self.probability[ruled] - self.confidence(default[entity[ruled]]), 0)
+        probability = self.probability.copy()
+        probability[ruled] -= excess
+        other = self.other + np.bincount(entity[ruled], excess, self.found.size)
+        return replace(self, default=default, probability=probability, other=other)
+
+
+def weigh_cells(
+    claims: Claims, attribute: Attribute, trust: Trust, times: Array | None, tests: Sequence[Comparison]
+) -> Cells:
+    found = mark_flaws(claims, attribute, gather_candidates(claims, attribute), times)
+    claimed = group_any(found.entity[found.votes.candidate], found.size)
+    ruled = group_any(found.entity[(found.flaw > Flaw.NONE) & (found.flaw < Flaw.UNCLAIMED)], found.size)
+    found = offer_declared_values(found, attribute, trust, tests)
+    belief = posterior(found, trust)
+    # A declared value that nobody claims may win on its probability, but fills no cell that was empty.
+    eligible = (found.flaw != Flaw.UNCLAIMED) | (claimed & ~ruled)[found.entity]
+    flaw = np.where(found.flaw == Flaw.UNCLAIMED, 0, found.flaw)
+    default = found.best(-flaw, belief.probability, -found.flaw, among=eligible)
+    settled = group_any(found.entity[found.flaw == Flaw.OVERRULED], found.size)
+    settled[found.entity[found.votes.candidate[found.votes.source == claims.verified]]] = True
+    cells = Cells(
+        attribute,
+        trust,
+        found,
+        belief.probability,
+        belief.other,
+        default,
+        settled,
+        np.zeros(found.size, bool),
+    )
+    return cells.defaulting_to(np.flatnonzero(ruled), default[ruled]) if ruled.any() else cells

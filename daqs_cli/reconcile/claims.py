@@ -1,0 +1,121 @@
+"""A table of claims, indexed by entity and source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, to_numpy, whole
+from daqs_cli.errors import DaqsError
+from daqs_cli.reconcile.groups import group_any
+from daqs_cli.reconcile.workload import at, find_name
+
+# Reliabilities come from rows that can be checked against another; this many fix them to about 0.003.
+SAMPLED_ROWS_WITH_COMPANY = 40_000
+SAMPLED_LONE_ROWS = 5_000
+# Enough that a small source shows a day above 12, and so its date order.
+SAMPLED_ROWS_PER_SOURCE = 20
+
+
+@dataclass(frozen=True)
+class Claims:
+    ids: pa.Array  # the entities, in the order of the golden records
+    sources: list[str]
+    entity: Array  # for each row, an index into ids
+    source: Array  # for each row, an index into sources
+    values: Mapping[str, pa.Array]
+    row_numbers: pa.Array | None = None
+    verified: int | None = None  # the source that stands for values checked by the user
+
+    @cached_property
+    def order(self) -> Array:
+        """The rows by entity, then source."""
+        packed = self.entity.astype(np.int64) * len(self.sources) + self.source
+        return np.argsort(packed, kind="stable").astype(np.int32)
+
+    def filled(self, name: str) -> Array:
+        return to_numpy(pc.binary_length(self.values[name])) > 0
+
+    def sources_of(self, name: str) -> Array:
+        """Which sources have any value in a column."""
+        return group_any(self.source[self.filled(name)], len(self.sources))
+
+    def sample(self, keep: pa.Array | None = None) -> "Claims":
+        """Whole entities chosen by the hash of their ids, and those in `keep`."""
+        lone = np.bincount(self.entity)[self.entity] == 1
+        rate = np.where(
+            lone, SAMPLED_LONE_ROWS / max(lone.sum(), 1), SAMPLED_ROWS_WITH_COMPANY / max((~lone).sum(), 1)
+        )
+        rate = np.maximum(rate, SAMPLED_ROWS_PER_SOURCE / np.bincount(self.source)[self.source])
+        draw = mix(hash_strings(self.ids)) / 2.0**64
+        chosen = group_any(self.entity[draw[self.entity] < rate], len(self.ids))
+        if keep is not None:
+            chosen |= mask(pc.is_in(self.ids, keep))
+        rows = np.flatnonzero(chosen[self.entity])
+        return Claims(
+            self.ids.filter(chosen),
+            self.sources,
+            (np.cumsum(chosen, dtype=np.int32) - 1)[self.entity[rows]],
+            self.source[rows],
+            {name: column.take(rows) for name, column in self.values.items()},
+        )
+
+    def with_verified(self, verified: pa.Table) -> "Claims":
+        """Add the user's checked values as the claims of one more source."""
+        entity = pc.index_in(verified["entity"], self.ids)
+        verified = verified.filter(pc.is_valid(entity))
+        blank = pa.repeat("", verified.num_rows)
+        return replace(
+            self,
+            sources=[*self.sources, unused_name("verified", self.sources)],
+            entity=np.append(self.entity, to_numpy(entity.drop_null())),
+            source=np.append(self.source, np.full(verified.num_rows, len(self.sources), np.int32)),
+            values={
+                name: pa.concat_arrays(
+                    [column, whole(verified[name]) if name in verified.schema.names else blank]
+                )
+                for name, column in self.values.items()
+            },
+            verified=len(self.sources),
+        )
+
+
+def with_key_columns(table: pa.Table, entity: str, source: str) -> pa.Table:
+    """Call these two columns `entity` and `source`; an attribute that has either name gets another."""
+    names = table.column_names
+    with at("give claims from `daqs dedupe`, or name the columns with --entity and --source"):
+        keys = {find_name(entity, names, "column"): "entity", find_name(source, names, "column"): "source"}
+    if len(keys) == 1:
+        raise DaqsError("--entity and --source name the same column; name two columns")
+    displaced = {name: unused_name(name, names) for name in keys.values()}
+    return table.rename_columns([(displaced | keys).get(name, name) for name in names])
+
+
+def index_claims(table: pa.Table) -> Claims:
+    """Every column but `entity`, `source` and a `row` of numbers is an attribute."""
+    columns = {name: whole(table[name]).cast(pa.string()).fill_null("") for name in table.column_names}
+    if (unnamed := pc.index(columns["entity"], "").as_py()) >= 0:
+        raise DaqsError(f"row {unnamed + 1} has no entity; give a row without duplicates an id of its own")
+    entity, ids = _sorted_codes(columns.pop("entity"))
+    source, sources = _sorted_codes(columns.pop("source"))
+    numbered = "row" in columns and mask(pc.ascii_is_decimal(columns["row"])).all()
+    row_numbers = columns.pop("row") if numbered else None
+    return Claims(ids, sources.to_pylist(), entity, source, columns, row_numbers)
+
+
+def unused_name(name: str, taken: list[str]) -> str:
+    options = (name if number == 1 else f"{name}_{number}" for number in range(1, len(taken) + 2))
+    return next(option for option in options if option not in taken)
+
+
+def _sorted_codes(column: pa.Array) -> tuple[Array, pa.Array]:
+    """Shorter names come first, so that 2 precedes 10."""
+    codes, distinct = encode(column)
+    names = pa.table({"length": pc.binary_length(distinct), "text": distinct})
+    order = to_numpy(pc.sort_indices(names, [("length", "ascending"), ("text", "ascending")]))
+    rank = np.empty(len(order), np.int32)
+    rank[order] = np.arange(len(order))
+    return rank[codes], distinct.take(order)

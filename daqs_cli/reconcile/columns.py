@@ -1,0 +1,37 @@
+"""The class and role of each column of the claims."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from daqs_cli.classes.catalog import CARRIED, RECENCY
+from daqs_cli.classes.schema import Column, Schema
+from daqs_cli.classify.headers import purposes
+from daqs_cli.classify.stages import classify_table
+from daqs_cli.reconcile.claims import Claims
+from daqs_cli.tables.table import Table
+
+
+def claim_columns(sample: Claims, schema: Schema) -> list[Column]:
+    """An attribute has the first name that it had in the files, so that column's entry speaks for it."""
+    known = {column.name: column for columns in reversed(list(schema.values())) for column in columns}
+    if not known.keys() >= sample.values.keys():
+        detected = classify_table(Table("claims", pa.table(dict(sample.values))))
+        known = {column.name: column for column in _with_recency_per_source(sample, detected)} | known
+    return [known[name] for name in sample.values]
+
+
+def _with_recency_per_source(sample: Claims, columns: list[Column]) -> list[Column]:
+    """A table has one recency column, but claims hold the columns of several tables."""
+    dated = np.zeros(len(sample.sources), bool)
+    for column in columns:
+        if column.role == RECENCY:
+            dated |= sample.sources_of(column.name)
+    for purpose in ("modified", "created"):
+        for at, column in enumerate(columns):
+            if column.measure == "date" and column.role == CARRIED and purpose in purposes(column.name):
+                users = sample.sources_of(column.name)
+                if not (users & dated).any():
+                    columns[at], dated = replace(column, role=RECENCY), dated | users
+    return columns

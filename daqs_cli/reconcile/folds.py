@@ -1,0 +1,80 @@
+"""Moving a name or an address from one layout into another. A value that would not fit stays where it is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.align.split import split_cells
+from daqs_cli.arrays import Array, encode, mask
+from daqs_cli.classes.filler import is_placeholder
+from daqs_cli.classes.text import first_filled, lengths, squash
+from daqs_cli.reconcile.claims import Claims
+
+Values = dict[str, pa.Array]
+
+
+@dataclass(frozen=True)
+class Split:
+    """Spread the cells of one column over the columns of their parts."""
+
+    column: str
+    label: str
+    targets: Mapping[str, str]  # by the class of the part
+    sources: frozenset[str] | None = None  # None for all
+
+    def apply(self, values: Values, claims: Claims) -> Values:
+        wanted = np.array([self.sources is None or name in self.sources for name in claims.sources], bool)
+        rows = np.flatnonzero(wanted[claims.source] & (lengths(values[self.column]) > 0))
+        codes, distinct = encode(values[self.column].take(rows))
+        # Filler is not split: "not known" is no first and last name.
+        real = pc.if_else(is_placeholder(distinct), "", distinct)
+        parts = {
+            self.targets[label]: part.take(codes)
+            for label, part in split_cells(self.label, real).items()
+            if label in self.targets
+        }
+        fits = (
+            np.logical_or.reduce([lengths(part) > 0 for part in parts.values()]) | (lengths(real) == 0)[codes]
+        )
+        held = {name: values[name].take(rows) for name in parts if name != self.column}
+        for name, present in held.items():
+            both = (lengths(present) > 0) & (lengths(parts[name]) > 0)
+            fits[both] &= mask(pc.equal(squash(present.filter(both)), squash(parts[name].filter(both))))
+        moved = {self.column: pa.repeat("", len(rows))} | parts
+        moved |= {name: first_filled(present, parts[name]) for name, present in held.items()}
+        return values | {
+            name: _put(values[name], rows[fits], new.filter(fits)) for name, new in moved.items()
+        }
+
+
+@dataclass(frozen=True)
+class Join:
+    """Gather parts into one column: the parts of a phrase by spaces, the phrases by commas."""
+
+    column: str
+    phrases: tuple[tuple[str, ...], ...]
+
+    def apply(self, values: Values, claims: Claims) -> Values:
+        names = [name for phrase in self.phrases for name in phrase]
+        offered = np.logical_or.reduce([lengths(values[name]) > 0 for name in names if name != self.column])
+        rows = np.flatnonzero(offered & ((lengths(values[self.column]) == 0) | (self.column in names)))
+        phrases = [_joined([values[name].take(rows) for name in phrase], " ") for phrase in self.phrases]
+        moved = dict.fromkeys(names, pa.repeat("", len(rows))) | {self.column: _joined(phrases, ", ")}
+        return values | {name: _put(values[name], rows, new) for name, new in moved.items()}
+
+
+def _joined(parts: list[pa.Array], separator: str) -> pa.Array:
+    text = parts[0]
+    for part in parts[1:]:
+        between = pc.if_else((lengths(text) > 0) & (lengths(part) > 0), separator, "")
+        text = pc.binary_join_element_wise(text, part, between)
+    return text
+
+
+def _put(column: pa.Array, rows: Array, new: pa.Array) -> pa.Array:
+    chosen = np.zeros(len(column), bool)
+    chosen[rows] = True
+    return pc.replace_with_mask(column, pa.array(chosen), new)

@@ -1,0 +1,167 @@
+"""The layout of the golden records: names, addresses and dates as the first file has them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+
+from daqs_cli.align.split import ADDRESS_PARTS, NAME_PARTS
+from daqs_cli.arrays import Array
+from daqs_cli.classes.catalog import EVIDENCE
+from daqs_cli.classes.schema import Column
+from daqs_cli.classes.text import fold, matches, spellings, word_list
+from daqs_cli.reconcile.claims import Claims, unused_name
+from daqs_cli.reconcile.date_styles import DateColumn, learn_dates
+from daqs_cli.reconcile.folds import Join, Split
+
+NAME_LABELS = ("full_name", "given_name", "family_name")
+TOWN_LABELS = ("city", "region", "postcode")
+ADDRESS_LABELS = ("full_address", "street", "house_number", "place", *TOWN_LABELS)
+NUMBER_FIRST = r"^\s*\d"
+POSTCODE_BEFORE_TOWN = r",\s*\d{4,5}\s+\pL"
+
+
+@dataclass(frozen=True)
+class Layout:
+    columns: Sequence[Column]
+    folds: Sequence[Split | Join]
+    dates: Mapping[str, DateColumn]
+    spare: frozenset[str]  # columns that are written only if some value fits nowhere else
+
+    def conform(self, claims: Claims) -> Claims:
+        blank = pa.repeat("", len(claims.entity))
+        values = {column.name: claims.values.get(column.name, blank) for column in self.columns}
+        for each in self.folds:
+            values = each.apply(values, claims)
+        values |= {name: dates.conform(values[name], claims) for name, dates in self.dates.items()}
+        return replace(claims, values=values)
+
+
+def learn_layout(claims: Claims, columns: Sequence[Column]) -> Layout:
+    plan = _Plan(claims, columns)
+    folds = [*plan.name_folds(), *plan.address_folds()]
+    dated = [column.name for column in columns if column.measure == "date" and plan.users[column.name].any()]
+    dates = {name: learn_dates(claims, name, plan.first_source(name)) for name in dated}
+    return Layout(plan.columns, folds, dates, frozenset(plan.spare))
+
+
+def header_kinds(header: str) -> set[str]:
+    """What sets a column apart from others of its class: billing, birth, middle..."""
+    known = spellings("header_kinds")
+    return {known[word] for word in fold(pa.array([header]))[0].as_py().split() if word in known}
+
+
+def _is_main(column: Column) -> bool:
+    return header_kinds(column.name).isdisjoint(word_list("distinct_header_kinds"))
+
+
+class _Plan:
+    """Works out which of the later files' columns move into those of the first."""
+
+    def __init__(self, claims: Claims, columns: Sequence[Column]) -> None:
+        self.claims, self.columns = claims, list(columns)
+        self.users = {column.name: claims.sources_of(column.name) for column in columns}
+        self.spare: set[str] = set()
+
+    def first_source(self, name: str) -> int:
+        """The first file's columns precede all others, which shows even when the rows are shuffled."""
+        used = np.array(list(self.users.values()))
+        skips_a_column = (used[1:] & ~used[:-1]).any(axis=0) | ~used[0]
+        sources = self.claims.source[self.users[name][self.claims.source]]
+        return int(sources[np.argmin(skips_a_column[sources])])
+
+    def name_folds(self) -> Iterator[Split | Join]:
+        own, others = self._own_and_others(NAME_LABELS)
+        if "given_name" in own or "family_name" in own:
+            yield from self._splits(others, "full_name", NAME_PARTS)
+        elif "full_name" in own and (parts := dict(reversed(others))).keys() >= set(NAME_LABELS[1:]):
+            given, family = parts["given_name"], parts["family_name"]
+            inverted = self._mostly(own["full_name"], ",")
+            yield self._join(own["full_name"], [[family], [given]] if inverted else [[given, family]])
+
+    def address_folds(self) -> Iterator[Split | Join]:
+        own, others = self._own_and_others(ADDRESS_LABELS)
+        if "full_address" not in own:
+            yield from self._splits(others, "full_address", ADDRESS_PARTS)
+        if "city" in own:
+            yield from self._splits(others, "place", ADDRESS_PARTS[1:])
+        # The splits may have added columns.
+        loose = {
+            label: name
+            for label, name in reversed(self._own_and_others(ADDRESS_LABELS)[1])
+            if label not in own
+        }
+        if "house_number" in own and "street" in own:
+            unnumbered = frozenset(np.array(self.claims.sources)[~self.users[own["house_number"]]].tolist())
+            yield Split(
+                own["street"],
+                "street",
+                {label: own[label] for label in ("house_number", "street")},
+                unnumbered,
+            )
+        elif "house_number" in loose and (street := own.get("street") or loose.get("street")):
+            line = [loose["house_number"], street]
+            number_first = self._mostly(own.get("street") or own.get("full_address") or street, NUMBER_FIRST)
+            yield self._join(street, [line if number_first else line[::-1]])
+        whole = own.get("full_address") or own.get("place")
+        if whole and ("street" if "full_address" in own else "city") in loose:
+            street, city, region, postcode = (loose.get(label, "") for label in ("street", *TOWN_LABELS))
+            postcode_first = self._mostly(whole, POSTCODE_BEFORE_TOWN)
+            town = [[postcode, city], [region]] if postcode_first else [[city], [region, postcode]]
+            line = [street, loose.get("place", "")] if "full_address" in own else []
+            yield self._join(whole, [*([name] for name in line), *town])
+
+    def _own_and_others(self, labels: Sequence[str]) -> tuple[dict[str, str], list[tuple[str, str]]]:
+        """The first file's columns by class, and the classes and names of those it lacks.
+
+        Only a source's first column of a class counts: a second name or address is another one.
+        """
+        found: list[tuple[str, str]] = []
+        taken: dict[str, Array] = {label: np.zeros(len(self.claims.sources), bool) for label in labels}
+        for column in self.columns:
+            label, users = column.label or "", self.users[column.name]
+            if (
+                label in labels
+                and column.role == EVIDENCE
+                and _is_main(column)
+                and (users & ~taken[label]).any()
+            ):
+                if not (users & taken[label]).any():
+                    found.append((label, column.name))
+                taken[label] |= users
+        first = self.first_source(found[0][1]) if found else 0
+        own = {label: name for label, name in found if self.users[name][first]}
+        return own, [(label, name) for label, name in found if name not in own.values()]
+
+    def _splits(self, others: list[tuple[str, str]], label: str, parts: Sequence[str]) -> Iterator[Split]:
+        for name in [name for kind, name in others if kind == label]:
+            self.spare.add(name)
+            targets = {part: self._column_for(part) for part in parts}
+            for target in targets.values():
+                self.users[target] = self.users[target] | self.users[name]
+            yield Split(name, label, targets)
+
+    def _column_for(self, label: str) -> str:
+        """The first column of a class that is about the entity itself; a new one if there is none."""
+        new = Column.from_entry({"name": unused_name(label, list(self.users)), "class": label})
+        found = [
+            column
+            for column in self.columns
+            if column.label == label and column.role == new.role and _is_main(column)
+        ]
+        if not found:
+            self.columns.append(new)
+            self.users[new.name] = np.zeros(len(self.claims.sources), bool)
+            self.spare.add(new.name)
+        return (found or [new])[0].name
+
+    def _join(self, column: str, phrases: list[list[str]]) -> Join:
+        self.spare |= {name for phrase in phrases for name in phrase if name and name != column}
+        return Join(column, tuple(tuple(filter(None, phrase)) for phrase in phrases if any(phrase)))
+
+    def _mostly(self, name: str, pattern: str) -> bool:
+        if name not in self.claims.values:
+            return False
+        rows = self.claims.filled(name) & (self.claims.source == self.first_source(name))
+        return bool(matches(self.claims.values[name].filter(rows), pattern).sum() * 2 > rows.sum())

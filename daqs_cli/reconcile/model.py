@@ -1,0 +1,123 @@
+"""The small model that reconciliation learns from a sample of whole entities and applies to any others."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import Array, encode, mask, parallel_map
+from daqs_cli.classes.schema import Column, Schema
+from daqs_cli.errors import DaqsError
+from daqs_cli.reconcile.attributes import Attribute, learn_attribute
+from daqs_cli.reconcile.candidates import gather_candidates
+from daqs_cli.reconcile.claims import Claims
+from daqs_cli.reconcile.columns import claim_columns
+from daqs_cli.reconcile.flaws import mark_flaws, row_times
+from daqs_cli.reconcile.layout import Layout, learn_layout
+from daqs_cli.reconcile.learner import Learner
+from daqs_cli.reconcile.posterior import Trust
+from daqs_cli.reconcile.queries import Query, comparisons_of, read_queries
+from daqs_cli.reconcile.reliability import learn_trust
+from daqs_cli.reconcile.workload import Given, Workload, at, find_name
+from daqs_cli.tables.terminal import excerpt
+
+
+@dataclass(frozen=True)
+class Model:
+    layout: Layout
+    attributes: Mapping[str, Attribute]
+    sources: Sequence[str]
+    trust: Mapping[str, Trust]  # by `sources`, then the verified values, then a source never seen
+    workload: Workload
+    queries: Sequence[Query]
+    verified: pa.Table | None
+
+    def conform(self, claims: Claims) -> Claims:
+        """The claims in the layout of the golden records, with the verified values."""
+        return _with_users_values(self.layout.conform(claims), self.attributes, self.verified)
+
+    def places(self, claims: Claims) -> Array:
+        """Where each source of the claims is in the arrays of a Trust."""
+        known = {name: place for place, name in enumerate(self.sources)}
+        places = np.array([known.get(name, len(known) + 1) for name in claims.sources], int)
+        if claims.verified is not None:
+            places[claims.verified] = len(known)
+        return places
+
+
+def learn_model(
+    claims: Claims,
+    workload: Workload | None = None,
+    schema: Schema | None = None,
+    verified: pa.Table | None = None,
+) -> Model:
+    """`verified` has an `entity` column and values known to be true, under the golden records' names."""
+    workload = workload or Workload()
+    if verified is not None:
+        verified = _checked_entities(verified, claims)
+    sample = claims.sample(keep=None if verified is None else verified["entity"].combine_chunks())
+    layout = learn_layout(sample, claim_columns(sample, schema or {}))
+    sample = layout.conform(sample)
+    names = [name for name in sample.values if name not in layout.spare or sample.filled(name).any()]
+    queries, givens = read_queries(workload, names), _givens(workload, names, claims.sources)
+    if verified is not None:
+        with at("verified values"):
+            verified = verified.rename_columns(
+                [find_name(n, ["entity", *names], "column") for n in verified.column_names]
+            )
+
+    def describe(column: Column) -> Attribute:
+        dates = layout.dates.get(column.name)
+        order = None if dates is None else dates.style.order.replace("ymd", "dmy")
+        return learn_attribute(sample, column, givens.get(column.name, Given()), order)
+
+    attributes = {attribute.name: attribute for attribute in parallel_map(describe, layout.columns)}
+    checked = _with_users_values(sample, attributes, verified)
+    times = row_times(checked, attributes.values())
+
+    def prepare(attribute: Attribute) -> Learner:
+        found = mark_flaws(checked, attribute, gather_candidates(checked, attribute), times)
+        stated = [attribute.given.reliability.get(name, np.nan) for name in claims.sources]
+        tests = [test for test in comparisons_of(queries, attribute.name) if test.operator == "in"]
+        literals = [literal.text for test in tests for literal in test.literals]
+        return Learner(attribute, found, np.array([*stated, 1, np.nan]), literals)
+
+    trust = dict(zip(attributes, learn_trust(parallel_map(prepare, attributes.values())), strict=True))
+    return Model(layout, attributes, claims.sources, trust, workload, queries, verified)
+
+
+def _givens(workload: Workload, names: Sequence[str], sources: Sequence[str]) -> dict[str, Given]:
+    givens = {}
+    for name, given in workload.attributes.items():
+        with at(f"{workload.origin}: attributes.{name}"):
+            # A source that is absent this time does no harm, unless it may be a misspelling of one present.
+            stated = given.reliability
+            wanted = sources if stated.keys() >= set(sources) else list(stated)
+            reliability = {find_name(source, sources, "source"): stated[source] for source in wanted}
+            givens[find_name(name, names, "column")] = replace(given, reliability=reliability)
+    return givens
+
+
+def _checked_entities(verified: pa.Table, claims: Claims) -> pa.Table:
+    if "entity" not in verified.column_names:
+        raise DaqsError("the verified values have no 'entity' column; lay them out like the golden records")
+    codes, ids = encode(verified["entity"])
+    if len(ids) < len(codes):
+        repeated = ids[int(np.bincount(codes).argmax())].as_py()
+        raise DaqsError(f"the verified values have entity {excerpt(repeated)} twice; keep one row")
+    if len(ids) and not mask(pc.is_in(ids, claims.ids)).any():
+        raise DaqsError(
+            "no entity of the verified values is in the claims; use the ids of the golden records"
+        )
+    return verified
+
+
+def _with_users_values(
+    claims: Claims, attributes: Mapping[str, Attribute], verified: pa.Table | None
+) -> Claims:
+    claims = claims if verified is None else claims.with_verified(verified)
+    return replace(
+        claims, values={name: attributes[name].as_declared(column) for name, column in claims.values.items()}
+    )

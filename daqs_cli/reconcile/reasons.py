@@ -1,0 +1,95 @@
+"""Why each golden value won."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from daqs_cli.arrays import Array
+from daqs_cli.reconcile.candidates import Flaw
+from daqs_cli.reconcile.cells import Cells
+from daqs_cli.reconcile.groups import TIE, group_any, group_max, pick
+
+# In order of precedence.
+REASONS = {
+    "baseline": "chosen by the baseline strategy",
+    "cost": "chosen over a likelier value because its errors cost the workload less",
+    "workload": "the queries lose least by it",
+    "none": "no source has a value",
+    "verified": "verified by you",
+    "opt-out": "an opt-out survives a merge",
+    "address": "goes with the rest of the address, which is taken from one row",
+    "only": "the only value claimed",
+    "tie": "as likely as another value; the tie is broken by a hash of the text",
+    "newest": "from the newest row",
+    "intact": "the other values are filler, initials or damaged copies",
+    "likeliest": "the likeliest, given how reliable its sources are",
+}
+FLAWS = {
+    Flaw.NONE: None,
+    Flaw.OUTDATED: "outdated",
+    Flaw.OVERRULED: "overruled by an opt-out",
+    Flaw.DAMAGED: "a damaged copy",
+    Flaw.DUMMY: "shared by many entities",
+    Flaw.UNCLAIMED: "claimed by no source",
+    Flaw.INVALID: "not a valid value",
+    Flaw.FILLER: "filler",
+}
+
+
+def chosen_for_cost(cells: Cells, chosen: Array) -> Array:
+    likeliest = group_max(cells.found.entity, cells.probability, cells.found.size, 0)
+    return (chosen != cells.default) & (cells.confidence(chosen) < likeliest - TIE)
+
+
+def reason_codes(cells: Cells, chosen: Array, by_baseline: bool) -> Array:
+    """For each entity, a place in REASONS."""
+    found = cells.found
+
+    def any_of(candidates: Array) -> Array:
+        return group_any(found.entity[candidates], found.size)
+
+    beaten = (found.flaw != Flaw.UNCLAIMED) & (chosen[found.entity] != np.arange(len(found)))
+    rival = beaten & (found.flaw == Flaw.NONE)
+    opted_out = any_of(found.flaw == Flaw.OVERRULED)
+    holds = {
+        "baseline": by_baseline & any_of(beaten),
+        "cost": chosen_for_cost(cells, chosen),
+        "workload": chosen != cells.default,
+        "none": (chosen < 0) & ~any_of(beaten),
+        "verified": cells.settled & ~opted_out,
+        "opt-out": opted_out,
+        "address": cells.by_address,
+        "only": ~any_of(beaten) & (pick(found.flaw, chosen, 0) != Flaw.UNCLAIMED),
+        "tie": any_of(rival & (np.abs(cells.probability - cells.confidence(chosen)[found.entity]) <= TIE)),
+        "newest": any_of(found.flaw == Flaw.OUTDATED) & ~any_of(rival),
+        "intact": any_of(beaten) & ~any_of(rival) & (pick(found.flaw, chosen, 0) == Flaw.NONE),
+        "likeliest": np.ones(found.size, bool),
+    }
+    return np.argmax([holds[reason] for reason in REASONS], axis=0)
+
+
+def describe_candidates(
+    cells: Cells, entity: int, sources: Sequence[str], source_of_row: Array
+) -> list[dict[str, Any]]:
+    """One entity's candidates, the likeliest first."""
+    found = cells.found
+    own = np.arange(*np.searchsorted(found.entity, [entity, entity + 1]))
+    votes = slice(*np.searchsorted(found.votes.candidate, [own[0], own[-1] + 1])) if len(own) else slice(0)
+    rows = np.flatnonzero(np.isin(found.of_row, own[found.flaw[own] > Flaw.UNCLAIMED]))  # these cast no vote
+    claimed_by: dict[int, set[str]] = {candidate: set() for candidate in own.tolist()}
+    claimants = np.append(found.votes.source[votes], source_of_row[rows])
+    for candidate, source in zip(
+        np.append(found.votes.candidate[votes], found.of_row[rows]), claimants, strict=True
+    ):
+        claimed_by[int(candidate)].add(sources[source])
+    described = [
+        {
+            "value": value,
+            "probability": float(cells.probability[candidate]),
+            "sources": sorted(claimed_by[candidate]),
+            "flaw": FLAWS[found.flaw[candidate]],
+        }
+        for candidate, value in zip(own, found.texts(own).to_pylist(), strict=True)
+    ]
+    return sorted(described, key=lambda each: -each["probability"])

@@ -1,0 +1,39 @@
+"""Which of the spellings of one value is best written."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import Array, hash_strings, mask
+from daqs_cli.classes.text import digits, lengths, matches, squash
+
+GARBLED = r"[ÃÂÅÐÑâ][\x{80}-\x{BF}\x{152}-\x{2122}]|\x{FFFD}|\pL\?|\?\pL"
+UNTIDY = r"^\s|\s$|\s\s|[<>]|^mailto:|^\d+\.0$"
+# Up to this length a word in capitals is a code, such as CA or USA, and not shouting.
+LONGEST_CODE = 3
+
+
+def spelling_ranks(values: pa.Array, label: str | None) -> Array:
+    """A different rank for each value; the best written has the highest."""
+    lower, upper = mask(pc.utf8_is_lower(values)), mask(pc.utf8_is_upper(values))
+    letters = lengths(squash(values)) - lengths(digits(values))
+    if label == "email":
+        case = lower.astype(int)
+    else:
+        code = (label == "postcode") | ((letters <= LONGEST_CODE) & (label in ("region", "country")))
+        case = np.select([upper & code, upper, lower], [3, 1, 0], 2)
+    accented = ~mask(pc.string_is_ascii(values))
+    merits = [
+        ~matches(values, GARBLED),
+        ~matches(values, UNTIDY),
+        accented & (letters > 0),
+        case,
+        np.minimum(letters, 255),  # Street rather than St
+        mask(pc.starts_with(values, "0")),  # which spreadsheets drop
+        np.minimum(lengths(values), 255),
+    ]
+    rank = np.zeros(len(values), np.int64)
+    for merit in merits:
+        rank = rank * (int(merit.max(initial=0)) + 1) + merit
+    # The result stays below 2**53, so that it survives being compared as a float.
+    return rank << 30 | (hash_strings(values) >> np.uint64(34)).astype(np.int64)

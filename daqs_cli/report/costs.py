@@ -1,0 +1,157 @@
+"""The cost measures of a reconciliation: expected, and realised where true values are known."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import whole
+from daqs_cli.classes.schema import Column
+from daqs_cli.errors import DaqsError
+from daqs_cli.reconcile.attributes import Attribute, positions
+from daqs_cli.reconcile.queries import read_queries
+from daqs_cli.reconcile.realised import realised
+from daqs_cli.reconcile.workload import Workload, parse_workload
+
+DECIMALS = 6
+SUMMARY_KEYS = (
+    "strategy",
+    "entities",
+    "unit",
+    "expected_cost",
+    "chosen_for_cost",
+    "kinds",
+    "queries",
+    "costliest",
+)
+
+
+def measure_costs(reconciliation: Mapping[str, Any], truth: pa.Table | None = None) -> dict[str, Any]:
+    """From reconcile's JSON; without `truth` its summary is enough. `truth` is keyed by its entity ids."""
+    try:
+        ours, attributes = reconciliation["expected_cost"], reconciliation["attributes"]
+        measures = {key: reconciliation[key] for key in SUMMARY_KEYS}
+        measures["baselines"] = {
+            name: {"expected_cost": cost, "saving": round(cost - ours, DECIMALS)}
+            for name, cost in reconciliation["baselines"].items()
+        }
+        measures["attributes"] = {
+            name: {
+                key: each[key] for key in ("expected_cost", "conflicts", "mean_confidence", "chosen_for_cost")
+            }
+            for name, each in attributes.items()
+        }
+        measures["sources"] = _sources(attributes)
+        if truth is not None:
+            measures["truth"] = _against_truth(reconciliation, truth)
+    except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
+        raise DaqsError(
+            f"the reconciliation is incomplete or was edited ({error!r}); "
+            "write it again with `daqs reconcile --format json`"
+        ) from None
+    return measures
+
+
+def cost_rows(measures: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The same measures as flat rows."""
+    nested = dict(measures) | {
+        "costliest": {
+            each["entity"]: {"expected_cost": each["expected_cost"]} for each in measures["costliest"]
+        }
+    }
+    return [
+        {
+            "section": path[0] if len(path) > 1 else "costs",
+            "name": "/".join(path[1:-1]),
+            "measure": path[-1],
+            "value": value,
+        }
+        for path, value in _leaves(nested, ())
+    ]
+
+
+def _leaves(content: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(content, dict):
+        for key, value in content.items():
+            yield from _leaves(value, (*path, key))
+    else:
+        yield path, content
+
+
+def _sources(attributes: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Each source's reliability, averaged over its claims; the busiest source first."""
+    by_source: dict[str, dict[str, tuple[float, int]]] = {}
+    for name, attribute in attributes.items():
+        for source, reliability in attribute["reliability"].items():
+            by_source.setdefault(source, {})[name] = reliability, attribute["claims"][source]
+    sources: dict[str, dict[str, Any]] = {}
+    for source, figures in by_source.items():
+        claims = sum(count for _, count in figures.values())
+        sources[source] = {
+            "claims": claims,
+            "reliability": round(sum(share * count for share, count in figures.values()) / claims, DECIMALS),
+            "by_attribute": {name: share for name, (share, _) in figures.items()},
+        }
+    return dict(sorted(sources.items(), key=lambda item: (-item[1]["claims"], item[0])))
+
+
+def _against_truth(reconciliation: Mapping[str, Any], truth: pa.Table) -> dict[str, Any]:
+    """Over the entities that have true values; the expected cost is that of the same entities."""
+    golden = {name: pa.array(values, pa.string()) for name, values in reconciliation["golden"].items()}
+    row = positions(golden["entity"], whole(truth["entity"]).cast(pa.string()))
+    checked = np.flatnonzero(row >= 0)
+    stored = {name: values.take(checked) for name, values in golden.items()}
+    attributes = {name: _attribute(name, entry) for name, entry in reconciliation["attributes"].items()}
+    true = {
+        name: whole(truth[name]).take(row[checked]).fill_null("")
+        for name in attributes
+        if name in truth.column_names
+    }
+    workload = parse_workload(reconciliation["workload"]) if reconciliation["workload"] else Workload()
+    queries = read_queries(workload, list(attributes))
+    cells = reconciliation["cells"]
+
+    def stored_by(strategy: str) -> dict[str, pa.Array]:
+        return stored | {
+            name: _changed(stored, name, cells[name]["baselines"][strategy]) for name in attributes
+        }
+
+    def confidence(name: str) -> np.ndarray:
+        return np.nan_to_num(np.array(cells[name]["confidence"], float))[checked]
+
+    ours = realised(attributes, queries, stored, true)
+    expected = np.array(reconciliation["expected_costs"])[checked].sum()
+    if not queries:  # count only the values that the truth can check
+        both = {name: pc.and_(pc.not_equal(true[name], ""), pc.not_equal(stored[name], "")) for name in true}
+        expected = sum((1 - confidence(name))[np.asarray(both[name])].sum() for name in true)
+    right = {name: each for name, each in ours.right.items() if len(each)}
+    return {
+        "entities": len(checked),
+        "accuracy": round(float(np.concatenate(list(right.values())).mean()), DECIMALS) if right else None,
+        "expected_cost": round(float(expected), DECIMALS),
+        "realised_cost": round(ours.cost, DECIMALS),
+        "queries": {name: {"realised_cost": round(cost, DECIMALS)} for name, cost in ours.by_query.items()},
+        "attributes": {
+            name: {"accuracy": round(float(each.mean()), DECIMALS)} for name, each in right.items()
+        },
+        "baselines": {
+            strategy: {
+                "realised_cost": round(
+                    realised(attributes, queries, stored_by(strategy), true).cost, DECIMALS
+                )
+            }
+            for strategy in reconciliation["baselines"]
+        },
+    }
+
+
+def _attribute(name: str, entry: Mapping[str, Any]) -> Attribute:
+    column = Column(name, entry["class"], entry["measure"], entry["role"])
+    return Attribute(column, date_order=entry["date_order"], contact=entry["measure"] is not None)
+
+
+def _changed(stored: Mapping[str, pa.Array], name: str, changes: Mapping[str, list[str]]) -> pa.Array:
+    at = pc.index_in(stored["entity"], pa.array(changes["entity"], pa.string()))
+    return pc.coalesce(pa.array(changes["value"], pa.string()).take(at), stored[name])
