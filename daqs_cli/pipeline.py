@@ -10,6 +10,4 @@ from daqs_cli.tables.table import Table
 
 def infer_schema(document: dict[str, Any], tables: Callable[[], list[Table]]) -> dict[str, Any]:
     """Classify whatever the document leaves open, then pair the columns of different tables."""
-    schema = classify_document(document, tables)
-    pair_columns(schema, tables)
-    return schema
+    return pair_columns(classify_document(document, tables), document, tables)

@@ -24,9 +24,15 @@ def attributes_of(schema: Schema) -> Attributes:
         ours = attributes[source] = {}
         for column in columns:
             attribute = by_reference.get(column.counterpart or "")
+            if column.counterpart and attribute is None:
+                raise DaqsError(
+                    f"schema: the counterpart {column.counterpart!r} of {source}:{column.name} is no column of an "
+                    "earlier table; write SOURCE:COLUMN, or null"
+                )
             if attribute in ours.values():
                 raise DaqsError(
-                    f"schema: two columns of {source} have the counterpart {column.counterpart!r}; set one to null"
+                    f"schema: two columns of {source} have the counterpart {column.counterpart!r}; "
+                    "set one to null"
                 )
             if attribute is None:
                 attribute = column.name

@@ -13,7 +13,7 @@ from daqs_cli.align.cells import Cells, Piece
 from daqs_cli.align.persons import NAME_MEASURES, name_pieces
 from daqs_cli.align.pieces import column_pieces
 from daqs_cli.arrays import Array, encode, parallel_map
-from daqs_cli.classes.catalog import EVIDENCE
+from daqs_cli.classes.catalog import EVIDENCE, column_class
 from daqs_cli.classes.measure import Measure
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.registry import MEASURES
@@ -37,10 +37,29 @@ def _evidence(table: Table, columns: list[Column]) -> list[tuple[Column, pa.Chun
     for column in columns:
         if column.measure not in MEASURES:
             raise DaqsError(
-                f"schema: column {column.name!r} of {table.source} has the unknown measure {column.measure!r}; "
+                f"schema: {table.source}:{column.name} has the unknown measure {column.measure!r}; "
                 f"choose from: {', '.join(MEASURES)}"
             )
-    return _with_date_parts_joined([(c, table.data[c.name]) for c in columns if c.role == EVIDENCE])
+    return _with_lines_segmented(
+        _with_date_parts_joined([(c, table.data[c.name]) for c in columns if c.role == EVIDENCE])
+    )
+
+
+def _with_lines_segmented(
+    columns: list[tuple[Column, pa.ChunkedArray]],
+) -> list[tuple[Column, pa.ChunkedArray]]:
+    """Where one column is all there is to go by, it may hold whole records."""
+    if len(columns) != 1:
+        return columns
+    from daqs_cli.align.lines import holds_records, segment
+
+    cells = Cells.of(columns[0][1])
+    if not holds_records(cells.values):
+        return columns
+    return [
+        (Column(label, label, column_class(label).measure, EVIDENCE), values.take(cells.codes))
+        for label, values in segment(cells.values)
+    ]
 
 
 def _with_date_parts_joined(
@@ -64,7 +83,7 @@ def _with_date_parts_joined(
 
 
 def _group_pieces(attributes: dict[str, str], group: list[tuple[Column, pa.ChunkedArray]]) -> list[Piece]:
-    encoded = [(column, attributes[column.name], Cells.of(cells)) for column, cells in group]
+    encoded = [(column, attributes.get(column.name, column.name), Cells.of(cells)) for column, cells in group]
     column, attribute, cells = encoded[0]
     if column.measure in NAME_MEASURES:
         pieces = name_pieces(encoded)

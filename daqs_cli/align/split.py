@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import whole
-from daqs_cli.classes.text import any_of, extract, matches, rewrite, spellings, word_list
+from daqs_cli.classes.text import any_of, extract, matches, spellings, word_list
 
 Parts = dict[str, pa.Array]
 NAME_PARTS = ("honorific", "given_name", "family_name", "name_suffix")
@@ -38,28 +38,28 @@ def _first_fit(values: pa.Array, labels: tuple[str, ...], patterns: list[str]) -
     return parts
 
 
-def _take_out(values: pa.Array, before: str, wanted: str, after: str) -> tuple[pa.Array, pa.Array]:
-    """The values without the wanted piece, and that piece."""
-    found = matches(values, f"{before}{wanted}{after}")
-    piece = rewrite(
-        pa.repeat("", len(values)),
-        found,
-        lambda _: _trim(extract(values.filter(found), f"{before}(?P<piece>{wanted}){after}")["piece"]),
+def take_out(
+    values: pa.Array, before: str, wanted: str, after: str, leaving: str = ""
+) -> tuple[pa.Array, pa.Array]:
+    """The values without the first wanted piece, and that piece."""
+    found, piece = matches(values, f"{before}{wanted}{after}"), pa.repeat("", len(values))
+    if not found.any():
+        return values, piece
+    parts = extract(
+        values.filter(found), f"(?s)^(?P<head>.*?{before})(?P<piece>{wanted})(?P<tail>{after}.*)$"
     )
-    pattern = f"({before}){wanted}({after})"
-    return rewrite(
-        values,
-        found,
-        lambda some: _trim(pc.replace_substring_regex(some, pattern, r"\1\2", max_replacements=1)),
-    ), piece
+    rest = pc.binary_join_element_wise(parts["head"], parts["tail"], leaving)
+    return pc.replace_with_mask(values, found, _trim(rest)), pc.replace_with_mask(
+        piece, found, _trim(parts["piece"])
+    )
 
 
 def strip_titles(values: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
     """A name or a part of one without what precedes and follows it; then its honorific and suffix."""
-    rest, _ = _take_out(_trim(values), r"\S", r"\s*(?:<[^>]*>|\([^)]*\))", "")
-    rest, honorific = _take_out(rest, "^", rf"(?i:{any_of(word_list('honorifics'))}(?:\.-?\s*|\s+))+", r"\S")
-    rest, _ = _take_out(rest, r"\S", rf"(?i:[\s,]+{any_of(word_list('degrees'))}\.?)+", "$")
-    rest, suffix = _take_out(rest, r"\S", rf"[\s,]+(?i:{any_of(spellings('name_suffixes'))})\.?", "(?:$|,)")
+    rest, _ = take_out(_trim(values), r"\S", r"\s*(?:<[^>]*>|\([^)]*\))", "")
+    rest, honorific = take_out(rest, "^", rf"(?i:{any_of(word_list('honorifics'))}(?:\.-?\s*|\s+))+", r"\S")
+    rest, _ = take_out(rest, r"\S", rf"(?i:[\s,]+{any_of(word_list('degrees'))}\.?)+", "$")
+    rest, suffix = take_out(rest, r"\S", rf"[\s,]+(?i:{any_of(spellings('name_suffixes'))})\.?", "(?:$|,)")
     return rest, honorific, suffix
 
 
@@ -89,7 +89,7 @@ def _split_locality(values: pa.Array, street: str) -> Parts:
     """`street` is the pattern for what comes before the town; empty for a place."""
     lines = pc.replace_substring_regex(_trim(values), r"\s*[\r\n]+\s*", ", ")
     countries = any_of([*word_list("countries"), "united states", "united kingdom"])
-    rest, country = _take_out(lines, r"\S", rf"\s*,\s*(?i:{countries})", "$")
+    rest, country = take_out(lines, r"\S", rf"\s*,\s*(?i:{countries})", "$")
     city, postcode = r"(?P<city>[^,]+?)", rf"(?P<postcode>{POSTCODE})"
     region = r"(?:\s*,\s*|\s+)(?P<region>(?:[A-Z]{2,3}|[a-z]{2})\.?)"
     localities = [
@@ -114,8 +114,8 @@ def _split_locality(values: pa.Array, street: str) -> Parts:
 def split_unit(values: pa.Array) -> tuple[pa.Array, pa.Array]:
     """A street line without its flat or suite, and that."""
     unit = rf"(?:(?i:{any_of(word_list('units'))})[.\s]+#?|#\s*)(?:\pL?-?\d\S*|\pL)"
-    rest, trailing = _take_out(values, r"\S", rf"[\s,]+{unit}", r"\s*$")
-    rest, leading = _take_out(rest, "^", rf"{unit}[\s,]+", r"\S")
+    rest, trailing = take_out(values, r"\S", rf"[\s,]+{unit}", r"\s*$")
+    rest, leading = take_out(rest, "^", rf"{unit}[\s,]+", r"\S")
     return rest, pc.binary_join_element_wise(leading, trailing, "")
 
 

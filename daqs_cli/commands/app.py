@@ -15,6 +15,7 @@ COMMANDS: list[str] = [
     "dict-match",
     "nb-classify",
     "assign-1k",
+    "dedupe",
     "reconcile",
     "train",
 ]

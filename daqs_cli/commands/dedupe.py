@@ -1,0 +1,51 @@
+from daqs_cli.commands.classification import (
+    Classes,
+    Config,
+    Ignore,
+    IgnoreHeaders,
+    OwnModel,
+    configured,
+    given_settings,
+)
+from daqs_cli.commands.inputs import load
+from daqs_cli.commands.matching import SchemaFile, Threshold
+from daqs_cli.commands.options import Delimiter, Encoding, Files, Header, Output, Sheet, TableFormat, Verbatim
+from daqs_cli.commands.outputs import write_table
+from daqs_cli.tables.read import ReadOptions
+
+
+def dedupe(
+    files: Files = None,
+    output: Output = None,
+    format: TableFormat = None,
+    schema: SchemaFile = None,
+    threshold: Threshold = 0.5,
+    classes: Classes = None,
+    ignore: Ignore = None,
+    ignore_headers: IgnoreHeaders = False,
+    config: Config = None,
+    model: OwnModel = None,
+    verbatim: Verbatim = False,
+    delimiter: Delimiter = None,
+    encoding: Encoding = None,
+    header: Header = None,
+    sheet: Sheet = None,
+) -> None:
+    """Find the duplicates within and across tables, and write every row with its entity.
+
+    The result is the claims: entity, source and row, then the values as they were written.
+
+    Example: daqs dedupe crm.csv billing.csv -o claims.csv
+    """
+    from daqs_cli.align.attributes import stack_claims
+    from daqs_cli.classes.schema import schema_of
+    from daqs_cli.match.duplicates import find_duplicates
+    from daqs_cli.match.records import prepare_records
+    from daqs_cli.pipeline import infer_schema
+
+    settings = given_settings(config, model, headers=False if ignore_headers else None)
+    inputs = load(files, ReadOptions(delimiter, encoding, header, sheet), schema)
+    inputs = configured(inputs, settings, classes, ignore)
+    columns, tables = schema_of(infer_schema(inputs.document, inputs.tables)), inputs.tables()
+    matching = find_duplicates(prepare_records(tables, columns), threshold)
+    write_table(stack_claims(tables, columns, matching.entities), output, format, verbatim, inputs.paths)
