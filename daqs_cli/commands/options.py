@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from daqs_cli.tables.table import is_delimiter
+
 
 def one_character(value: str | None) -> str | None:
     """A tab is hard to type in a shell, so separators may be given by name."""
@@ -12,7 +14,7 @@ def one_character(value: str | None) -> str | None:
         return None
     names = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "none": ""}
     value = names.get(value.lower(), value)
-    if len(value) > 1 or not value.isascii() or value in ('"', "\r", "\n"):
+    if not is_delimiter(value):
         raise typer.BadParameter("give one ASCII character such as ';', or 'tab', or 'none' for one column")
     return value
 

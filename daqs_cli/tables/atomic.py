@@ -1,14 +1,22 @@
 """Files that appear whole or not at all, and never in place of an input."""
 
+import errno
 import os
 import shutil
-from collections.abc import Iterable, Mapping
+import signal
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from daqs_cli.errors import DaqsError
 
 # A file's bytes, whole or in pieces.
 Content = bytes | Iterable[bytes | memoryview]
+
+ADVICE = {
+    errno.ENOSPC: "free some space; earlier files are unchanged",
+    errno.ENOENT: "create its folder first",
+}
 
 
 def write_file(path: Path, content: Content, protect: Iterable[str | Path] = ()) -> None:
@@ -21,20 +29,47 @@ def write_files(files: Mapping[Path, Content], protect: Iterable[str | Path] = (
     staged: dict[Path, Path] = {}
     try:
         for path, content in files.items():
-            target = path.resolve()
+            if path.exists() and not path.is_file():
+                write_pieces(path, content)  # a device or pipe is written to, never replaced
+                continue
+            target = Path(os.path.realpath(path))
             partial = target.with_name(f".daqs-{os.getpid()}-{len(staged)}.partial")
             staged[partial] = target
-            with partial.open("wb") as file:
-                if target.exists():
-                    shutil.copymode(target, partial)
-                file.writelines([content] if isinstance(content, bytes) else content)
-        for partial, path in staged.items():
-            partial.replace(path)
+            write_pieces(partial, content, like=target)
+        with stops_deferred():
+            for partial, path in staged.items():
+                partial.replace(path)
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise DaqsError(f"cannot write {path}: {error.strerror}; choose another place with -o") from None
+        advice = ADVICE.get(error.errno or 0, "choose another place with -o")
+        raise DaqsError(f"cannot write {path}: {error.strerror}; {advice}") from None
     finally:
         for partial in staged:
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()
+
+
+def write_pieces(path: Path, content: Content, like: Path | None = None) -> None:
+    with path.open("wb") as file:
+        if like is not None and like.exists():
+            shutil.copymode(like, path)  # before any data, so that a private file stays private
+        file.writelines([content] if isinstance(content, bytes) else content)
+
+
+@contextmanager
+def stops_deferred() -> Iterator[None]:
+    """Hold back Ctrl-C and kill for an instant, so that a folder never mixes old files with new."""
+    received: list[int] = []
+    stops = (signal.SIGINT, signal.SIGTERM)
+    handlers = [signal.signal(stop, lambda number, _frame: received.append(number)) for stop in stops]
+    try:
+        yield
+    finally:
+        for stop, handler in zip(stops, handlers, strict=True):
+            signal.signal(stop, handler)
+        for number in received:
+            signal.raise_signal(number)
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[str | Path]) -> None:

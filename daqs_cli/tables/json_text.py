@@ -1,8 +1,98 @@
-"""JSON in and out, within the limits."""
+"""JSON text: parsed within the limits, and written for people to read and edit."""
 
 import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
+
+from daqs_cli.errors import DaqsError
+from daqs_cli.tables import limits
+from daqs_cli.tables.content import Bytes
+
+LONG_LIST = 200  # beyond this many items nobody edits by hand, and each item gets one line
+OBJECT_START = re.compile(rb"\s*\{")
+HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
+
+one_line = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+@contextmanager
+def json_errors(name: str) -> Iterator[None]:
+    """Turn what parsing JSON can raise into a message."""
+    try:
+        yield
+    except json.JSONDecodeError as error:
+        place = f"{name}, line {error.lineno}, column {error.colno}"
+        if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
+            raise DaqsError(f"{place}: the JSON is cut short; write or export it again") from None
+        raise DaqsError(
+            f"{place}: not valid JSON ({error.msg.removesuffix(' at')}); correct it there"
+        ) from None
+    except RecursionError:
+        raise limits.nested_too_deeply(name) from None
+    except UnicodeError:
+        raise DaqsError(f"{name}: the JSON holds text that is not valid Unicode; export it again") from None
+    except ValueError:
+        raise DaqsError(f"{name}: the JSON holds a number of thousands of digits; put it in quotes") from None
+
+
+def read_json(path: str | Path) -> Any:
+    with json_errors(str(path)):
+        text = Path(path).read_text("utf-8-sig")
+        value = json.loads(text)
+        check_characters(value, text)
+    check_nesting(value, str(path))
+    return value
+
+
+def parse_if_versioned(text: Bytes, name: str) -> dict[str, Any] | None:
+    """The object that a command wrote, known by its `format_version`; None for other JSON."""
+    if not OBJECT_START.match(text) or (text.find(b'"format_version"') < 0 and text.find(b'"tables"') < 0):
+        return None
+    characters = str(text, "utf-8").strip()
+    with json_errors(name):
+        value, end = json.JSONDecoder().raw_decode(characters)
+        if "format_version" not in value and not isinstance(value.get("tables"), list):
+            return None
+        if end < len(characters):
+            raise json.JSONDecodeError("more follows the end of the document", characters, end)
+        check_characters(value, characters)
+    return value
+
+
+def check_characters(value: Any, text: str) -> None:
+    """An escape can name half of a surrogate pair, which no output can hold. Raises UnicodeError."""
+    if HALF_A_CHARACTER.search(text):
+        one_line(value).encode()
+
+
+def check_nesting(value: Any, name: str) -> None:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        containers = [item for item in level if isinstance(item, dict | list)]
+        if not containers:
+            return
+        level = [
+            child for item in containers for child in (item.values() if isinstance(item, dict) else item)
+        ]
+    raise limits.nested_too_deeply(name)
 
 
 def encode_json(value: Any) -> bytes:
-    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
+    return (laid_out(value, "") + "\n").encode()
+
+
+def laid_out(value: Any, indent: str) -> str:
+    """Indented, but what holds only scalars takes one line: a schema has a line per column."""
+    children = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    if not any(isinstance(child, dict | list | tuple) for child in children):
+        return one_line(value)
+    inner = indent + "  "
+    items = [one_line(child) if len(value) > LONG_LIST else laid_out(child, inner) for child in children]
+    opening, closing = "[", "]"
+    if isinstance(value, dict):
+        items = [f"{one_line(str(key))}: {item}" for key, item in zip(value, items, strict=True)]
+        opening, closing = "{", "}"
+    return f"{opening}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{closing}"

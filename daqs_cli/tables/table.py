@@ -1,8 +1,30 @@
 """A table as every stage sees it."""
 
-from dataclasses import dataclass, field
+from __future__ import annotations
 
-import pyarrow as pa
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+FORMAT_NAMES = {"csv": "CSV", "json": "JSON", "jsonl": "JSON Lines", "parquet": "Parquet"}
+SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", "": "one column"}
+
+
+def is_delimiter(text: str) -> bool:
+    return len(text) <= 1 and text.isascii() and text not in ('"', "\r", "\n", "\0")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """What the user or a document settled; None leaves it to detection."""
+
+    delimiter: str | None = None  # "" for one column
+    encoding: str | None = None
+    header: bool | None = None
+    sheet: str | None = None
+    title_rows: int | None = None
 
 
 @dataclass(frozen=True)
@@ -16,6 +38,20 @@ class Reading:
     sheet: str | None = None
     title_rows: int = 0
 
+    def describe(self) -> str:
+        parts = [FORMAT_NAMES.get(self.format, self.format)]
+        if self.encoding:
+            parts.append(self.encoding)
+        if self.delimiter is not None:
+            parts.append(SEPARATOR_NAMES.get(self.delimiter, f"separated by {self.delimiter!r}"))
+        if self.sheet:
+            parts.append(f"sheet {self.sheet!r}")
+        if self.title_rows:
+            parts.append(f"{self.title_rows} title row{'s' * (self.title_rows > 1)}")
+        if not self.header:
+            parts.append("no header")
+        return ", ".join(parts)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -25,3 +61,4 @@ class Table:
     data: pa.Table
     path: str | None = None  # None for a table that came through a pipe
     reading: Reading = field(default_factory=Reading)
+    notes: tuple[str, ...] = ()  # what the reader guessed or left out, for the user to hear of
