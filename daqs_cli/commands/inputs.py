@@ -166,7 +166,7 @@ def named(tables: list[Table]) -> list[Table]:
 
 def noted(table: Table) -> Table:
     for note in table.notes:
-        print("daqs: note:", printable(note), file=sys.stderr)
+        print("daqs: note:", printable(f"{table.path or table.source}: {note}"), file=sys.stderr)
     return table
 
 

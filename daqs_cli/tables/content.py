@@ -73,7 +73,7 @@ def utf8_text(data: Bytes, name: str, encoding: str | None) -> tuple[Bytes, str]
         data = decoded(data, name, encoding)
     if is_binary(data):
         raise DaqsError(
-            f"{name}: a binary file, not a table; give CSV, xlsx, JSON or Parquet, or --encoding if it is text"
+            f"{name}: a binary file; give CSV, xlsx, JSON or Parquet, or --encoding if it is text"
         )
     return (data[3:] if data[:3] == codecs.BOM_UTF8 else data), encoding
 

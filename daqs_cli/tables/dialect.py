@@ -112,7 +112,7 @@ def likeliest_separator(sample: str, name: str) -> str:
     best = [separator for separator, merit in merits.items() if merit == max(merits.values())]
     if len(best) > 1 and "\t" not in best:
         raise DaqsError(
-            f"{name}: {SEPARATOR_NAMES[best[0]]} and {SEPARATOR_NAMES[best[1]]} split every row equally well; "
+            f"{name}: {SEPARATOR_NAMES[best[0]]} and {SEPARATOR_NAMES[best[1]]} split the rows equally well; "
             f"choose with --delimiter '{best[0]}' or --delimiter '{best[1]}'"
         )
     return "\t" if "\t" in best else next(iter(best), ONE_COLUMN)

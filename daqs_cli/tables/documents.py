@@ -126,7 +126,7 @@ def table_of(entry: Entry, name: str, options: ReadOptions, word_votes: WordVote
 
         path = f"{name}, table {excerpt(source)}"
         as_written = ReadOptions(",", header=True, title_rows=0)
-        data, _ = read_delimited(entry[EMBEDDED].encode(), path, "utf-8", as_written, None)
+        data = read_delimited(entry[EMBEDDED].encode(), path, "utf-8", as_written, None).data
         table = Table(source, data, None, Reading(**(entry.get("read") or {})))
     elif path is None or "\0" in path or not os.path.isfile(path):
         problem = "has no path" if path is None else f"is at {path!r}, where there is no file"

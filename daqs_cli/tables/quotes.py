@@ -62,8 +62,8 @@ def mend_quotes(text: Bytes, start: int, separator: str, name: str) -> bytes:
             continue
         elif cell[0].count(b'"') % 2:
             raise DaqsError(
-                f"{name}, line {line_at(text, begin)}: a cell opens with a quote that is not closed at its end; "
-                'close it, and write a quote inside the cell as ""'
+                f"{name}, line {line_at(text, begin)}: unclosed quote at the start of a cell; "
+                'close it where the cell ends, and write a quote inside the cell as ""'
             )
         else:
             mended = b'"' + cell[0].replace(b'"', b'""') + b'"'

@@ -30,7 +30,7 @@ def applied_to(schema: Document, tables: Sequence[Table], name: str) -> Document
     entries: list[Entry] = []
     used: list[str] = []
     first_of_kind: dict[str, str] = {}
-    kinds = column_kinds(schema)
+    kinds = column_kinds(schema, name)
     for table in tables:
         model = matching_entry(schema, table, used, name)
         used.append(model["source"])
@@ -68,13 +68,13 @@ def matching_entry(schema: Document, table: Table, used: list[str], name: str) -
     entry = max(schema["tables"], key=likeness)
     if difference := column_difference(entry, table):
         raise DaqsError(
-            f"{table.path or table.source}: {difference} for the table {excerpt(entry['source'])} in {name}; "
+            f"{table.path or table.source}: {difference} for {excerpt(entry['source'])} in {name}; "
             "edit the schema, or make a new one with daqs assign-1k"
         )
     return entry
 
 
-def column_kinds(schema: Document) -> dict[str, str]:
+def column_kinds(schema: Document, name: str) -> dict[str, str]:
     """For each "source:column", the first column in its chain of counterparts."""
     counterparts = {
         f"{entry['source']}:{column['name']}": column.get("counterpart")
@@ -85,7 +85,7 @@ def column_kinds(schema: Document) -> dict[str, str]:
     for column, counterpart in counterparts.items():
         if counterpart is not None and (not isinstance(counterpart, str) or counterpart not in counterparts):
             raise DaqsError(
-                f"the counterpart of {excerpt(column)} in the schema names no column; write source:column or null"
+                f"{name}: the counterpart of {excerpt(column)} is no column; write source:column or null"
             )
         kinds[column] = column if counterpart is None else kinds.get(counterpart, counterpart)
     return kinds

@@ -4,24 +4,20 @@ import datetime
 import io
 from typing import Any
 
-import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.content import Bytes
 from daqs_cli.tables.grid import empty_input, table_from_rows
 from daqs_cli.tables.header import WordVotes
-from daqs_cli.tables.table import Reading, ReadOptions
+from daqs_cli.tables.table import Reading, ReadOptions, Table
 from daqs_cli.tables.terminal import excerpt
 from daqs_cli.tables.xlsx_parts import XlsxParts, damaged
 
 EXCEL_DIGITS = 15  # what Excel shows of a number; further digits are noise from binary arithmetic
 
 
-def read_workbook(
-    data: Bytes, name: str, options: ReadOptions, word_votes: WordVotes | None
-) -> tuple[pa.Table, Reading, list[str]]:
-    """The table, how it was read, and the names of the sheets that were passed over."""
+def read_workbook(data: Bytes, name: str, options: ReadOptions, word_votes: WordVotes | None) -> Table:
     parts = XlsxParts(data, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -43,11 +39,9 @@ def read_workbook(
         if row < len(rows) and column < len(rows[row]) and rows[row][column].isdigit():
             rows[row][column] = rows[row][column].zfill(digits)
     table, head = table_from_rows(rows, name, options, word_votes)
-    return (
-        table,
-        Reading("xlsx", header=head.header, sheet=sheet_name, title_rows=head.title_rows),
-        passed_over,
-    )
+    reading = Reading("xlsx", header=head.header, sheet=sheet_name, title_rows=head.title_rows)
+    note = f"read the sheet {sheet_name!r} but not {', '.join(map(excerpt, passed_over))}; --sheet chooses"
+    return Table(name, table, None, reading, (note, *head.notes) if passed_over else head.notes)
 
 
 def named_sheet(names: list[str], wanted: str, name: str) -> str:

@@ -29,9 +29,7 @@ class XlsxParts:
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise damaged(name) from None
         if "xl/workbook.xml" not in self.archive.namelist():
-            raise DaqsError(
-                f"{name}: a zip file that is no xlsx workbook; unpack it, or save it as xlsx or CSV"
-            )
+            raise DaqsError(f"{name}: a zip file but no xlsx workbook; unpack it, or save it as xlsx or CSV")
         limits.check_unpacked(name, sum(part.file_size for part in self.archive.infolist()), len(data))
 
     def part(self, path: str) -> bytes:
