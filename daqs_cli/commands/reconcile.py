@@ -5,7 +5,7 @@ import typer
 
 from daqs_cli.commands.inputs import load, load_tables
 from daqs_cli.commands.options import Delimiter, Encoding, Output, Sheet, TableFormat, Verbatim
-from daqs_cli.commands.outputs import chosen_format, write_json, write_table
+from daqs_cli.commands.outputs import chosen_format, write_output, write_table
 from daqs_cli.tables.read import ReadOptions, read_table
 
 Strategy = Literal["least-cost", "most-likely", "most-reliable", "majority", "weighted-majority"]
@@ -58,6 +58,7 @@ def reconcile(
     Example: daqs dedupe crm.csv billing.csv | daqs reconcile --workload queries.yaml
     """
     from daqs_cli.classes.schema import schema_of
+    from daqs_cli.reconcile.bulk_json import json_pieces
     from daqs_cli.reconcile.claims import with_key_columns
     from daqs_cli.reconcile.golden import reconcile_claims
     from daqs_cli.reconcile.workload import at, parse_workload
@@ -77,6 +78,6 @@ def reconcile(
     )
     inputs = [path for path in (table.path, workload, schema, verified) if path]
     if chosen_format(output, format) == "json":
-        write_json(result.to_json(), output, protect=inputs)
+        write_output(json_pieces(result.details()), output, protect=inputs)
     else:
         write_table(result.golden(with_confidence), output, format, verbatim, protect=inputs)

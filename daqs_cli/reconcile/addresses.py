@@ -46,7 +46,7 @@ def address_columns(attributes: Sequence[Attribute]) -> list[list[str]]:
     ]
 
 
-def keep_whole(claims: Claims, parts: Mapping[str, Cells]) -> dict[str, Cells]:
+def keep_whole(claims: Claims, parts: Mapping[str, Cells], preference: Array) -> dict[str, Cells]:
     """Gaps in the chosen row are filled only from rows that give the same address."""
     size = len(claims.ids)
     disputed = [group_any(cells.found.entity[cells.found.contested], size) for cells in parts.values()]
@@ -68,6 +68,7 @@ def keep_whole(claims: Claims, parts: Mapping[str, Cells]) -> dict[str, Cells]:
         held[0] >= 0,
         likely[0],
         likely.sum(axis=0),
+        preference[rows],
         *-held,
     )
     chosen = held[:, best_of(group, len(entities), *merits)]

@@ -1,6 +1,6 @@
 """A table of claims, indexed by entity and source."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -38,6 +38,9 @@ class Claims:
 
     def filled(self, name: str) -> Array:
         return to_numpy(pc.binary_length(self.values[name])) > 0
+
+    def rows_of(self, sources: Iterable[str]) -> Array:
+        return np.isin(self.sources, list(sources))[self.source]
 
     def sources_of(self, name: str) -> Array:
         """Which sources have any value in a column."""
@@ -90,6 +93,8 @@ def with_key_columns(table: pa.Table, entity: str, source: str) -> pa.Table:
         keys = {find_name(entity, names, "column"): "entity", find_name(source, names, "column"): "source"}
     if len(keys) == 1:
         raise DaqsError("--entity and --source name the same column; name two columns")
+    if (unnamed := pc.index(table[next(iter(keys))], "").as_py()) >= 0:
+        raise DaqsError(f"row {unnamed + 1} has no entity; give a row without duplicates an id of its own")
     displaced = {name: unused_name(name, names) for name in keys.values()}
     return table.rename_columns([(displaced | keys).get(name, name) for name in names])
 
@@ -97,8 +102,6 @@ def with_key_columns(table: pa.Table, entity: str, source: str) -> pa.Table:
 def index_claims(table: pa.Table) -> Claims:
     """Every column but `entity`, `source` and a `row` of numbers is an attribute."""
     columns = {name: whole(table[name]).cast(pa.string()).fill_null("") for name in table.column_names}
-    if (unnamed := pc.index(columns["entity"], "").as_py()) >= 0:
-        raise DaqsError(f"row {unnamed + 1} has no entity; give a row without duplicates an id of its own")
     entity, ids = _sorted_codes(columns.pop("entity"))
     source, sources = _sorted_codes(columns.pop("source"))
     numbered = "row" in columns and mask(pc.ascii_is_decimal(columns["row"])).all()

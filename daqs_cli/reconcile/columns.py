@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from daqs_cli.align.attributes import attributes_of
 from daqs_cli.classes.catalog import CARRIED, RECENCY
 from daqs_cli.classes.schema import Column, Schema
 from daqs_cli.classify.headers import purposes
@@ -14,8 +15,12 @@ from daqs_cli.tables.table import Table
 
 
 def claim_columns(sample: Claims, schema: Schema) -> list[Column]:
-    """An attribute has the first name that it had in the files, so that column's entry speaks for it."""
-    known = {column.name: column for columns in reversed(list(schema.values())) for column in columns}
+    """Where the schema has several columns for an attribute, the first speaks for it."""
+    attributes = attributes_of(schema)
+    entries = [
+        (attributes[source][each.name], each) for source, columns in schema.items() for each in columns
+    ]
+    known = {name: replace(column, name=name) for name, column in reversed(entries)}
     if not known.keys() >= sample.values.keys():
         detected = classify_table(Table("claims", pa.table(dict(sample.values))))
         known = {column.name: column for column in _with_recency_per_source(sample, detected)} | known

@@ -41,7 +41,7 @@ class DateColumn:
 
     def conform(self, values: pa.Array, claims: Claims) -> pa.Array:
         for order in sorted(set(self.rewritten.values())):
-            rows = np.array([self.rewritten.get(name) == order for name in claims.sources])[claims.source]
+            rows = claims.rows_of(name for name, own in self.rewritten.items() if own == order)
             codes, distinct = encode(values.filter(rows))
             values = pc.replace_with_mask(
                 values, pa.array(rows), restyle(distinct, order, self.style).take(codes)

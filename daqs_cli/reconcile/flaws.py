@@ -6,29 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from rapidfuzz.distance import OSA, Prefix
-from rapidfuzz.process import cpdist
 
 from daqs_cli.arrays import Array, encode, mask
 from daqs_cli.classes.catalog import CONSENT, RECENCY
 from daqs_cli.classes.dates import parse_dates
-from daqs_cli.classes.text import digits, extract, lengths, matches, whole_numbers
+from daqs_cli.classes.text import extract, lengths, matches, whole_numbers
 from daqs_cli.classify.roles import opted_out
-from daqs_cli.reconcile.attributes import Attribute, positions
+from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.candidates import Candidates, Flaw
 from daqs_cli.reconcile.claims import Claims
+from daqs_cli.reconcile.damage import WORDY, damaged_copies
 from daqs_cli.reconcile.groups import group_any, group_max, pick
-from daqs_cli.reconcile.spelling import GARBLED
 
 CLOCK = r"[ T](?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:\.\d+)?\s*(?P<half>[AaPp][Mm])?"
 EPOCH_SECONDS = r"^(?P<seconds>\d{10})(?:\d{3}|\.\d+)?$"
-# In shorter words one changed letter makes another real word: Kim and Lim.
-SHORTEST_MISSPELLING = 5
-# A value is compared with only this many of its rivals, so that a huge entity takes linear time.
-RIVALS_TRIED = 2
-NAMES = ("given_name", "family_name", "full_name")
-# Codes and numbers differ by a letter or a digit and are both real.
-WORDY = (*NAMES, "street", "full_address", "city", "county", "place", "email")
 
 
 def row_times(claims: Claims, attributes: Iterable[Attribute]) -> Array | None:
@@ -70,16 +61,14 @@ def mark_flaws(claims: Claims, attribute: Attribute, found: Candidates, times: A
     if attribute.contact:
         give_way(pick(mask(pc.is_in(found.keys, attribute.dummies)), found.key, False), Flaw.DUMMY)
     if attribute.contact and attribute.column.label in WORDY:
-        copies, originals = _damaged_copies(attribute, found, sound())
+        copies, originals = damaged_copies(attribute, found, sound())
         flaw[copies] = Flaw.DAMAGED
         mended = np.arange(len(found), dtype=np.int32)
         mended[copies] = originals
         of_row = pick(mended, of_row, -1)
     if attribute.column.role == CONSENT:
         consenting = sound()
-        consenting[consenting] = ~np.asarray(
-            opted_out(attribute.name, found.texts(np.flatnonzero(consenting)))
-        )
+        consenting[consenting] = ~opted_out(attribute.name, found.texts(np.flatnonzero(consenting)))
         give_way(consenting, Flaw.OVERRULED)
     if times is not None and attribute.changes:
         time = group_max(of_row[of_row >= 0], times[of_row >= 0], len(found), 0) * sound()
@@ -87,28 +76,3 @@ def mark_flaws(claims: Claims, attribute: Attribute, found: Candidates, times: A
             (time > 0) & (time < group_max(found.entity, time, found.size, 0)[found.entity]), Flaw.OUTDATED
         )
     return replace(found, flaw=flaw, of_row=of_row)
-
-
-def _damaged_copies(attribute: Attribute, found: Candidates, among: Array) -> tuple[Array, Array]:
-    """The candidates that are an initial, a cut-off or a misspelling of a rival, and those rivals."""
-    members = np.flatnonzero(among)
-    keys, entity, voters = found.keys.take(found.key[members]), found.entity[members], found.voters[members]
-    length, garbled = lengths(keys), matches(found.texts(members), GARBLED)
-    holders = pick(attribute.holders, positions(keys, attribute.common), 0)
-    words, numerals = keys.to_numpy(zero_copy_only=False), digits(keys)
-    order = np.lexsort((-length, -holders, -voters, garbled, length == 1, entity))
-    leader = np.searchsorted(entity, entity)
-    original = np.full(len(members), -1)
-    for place in range(RIVALS_TRIED):
-        at = np.flatnonzero((np.arange(len(members)) > leader + place) & (original[order] < 0))
-        copy, rival = order[at], order[leader[at] + place]
-        begins = cpdist(words[copy], words[rival], scorer=Prefix.similarity) == length[copy]
-        one_edit = cpdist(words[copy], words[rival], scorer=OSA.distance, score_cutoff=1) == 1
-        better = (voters[rival] > voters[copy]) | (holders[rival] > 0) | (length[rival] > length[copy])
-        misspelt = one_edit & (length[rival] >= SHORTEST_MISSPELLING) & better
-        # A value that other entities hold too is no accident: York is not a cut-off Yorktown.
-        damaged = ((begins | misspelt) & (holders[copy] == 0)) | (one_edit & garbled[copy] & ~garbled[rival])
-        damaged |= begins & (length[copy] == 1)
-        damaged &= mask(pc.equal(numerals.take(copy), numerals.take(rival))) & (original[rival] < 0)
-        original[copy[damaged]] = rival[damaged]
-    return members[original >= 0], members[original[original >= 0]]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from daqs_cli.align.split import split_cells
 from daqs_cli.arrays import Array, encode, mask
 from daqs_cli.classes.filler import is_placeholder
-from daqs_cli.classes.text import first_filled, lengths, squash
+from daqs_cli.classes.text import first_filled, lengths, matches, squash
 from daqs_cli.reconcile.claims import Claims
 
 Values = dict[str, pa.Array]
@@ -26,8 +26,8 @@ class Split:
     sources: frozenset[str] | None = None  # None for all
 
     def apply(self, values: Values, claims: Claims) -> Values:
-        wanted = np.array([self.sources is None or name in self.sources for name in claims.sources], bool)
-        rows = np.flatnonzero(wanted[claims.source] & (lengths(values[self.column]) > 0))
+        wanted = claims.rows_of(claims.sources if self.sources is None else self.sources)
+        rows = np.flatnonzero(wanted & (lengths(values[self.column]) > 0))
         codes, distinct = encode(values[self.column].take(rows))
         # Filler is not split: "not known" is no first and last name.
         real = pc.if_else(is_placeholder(distinct), "", distinct)
@@ -64,6 +64,30 @@ class Join:
         phrases = [_joined([values[name].take(rows) for name in phrase], " ") for phrase in self.phrases]
         moved = dict.fromkeys(names, pa.repeat("", len(rows))) | {self.column: _joined(phrases, ", ")}
         return values | {name: _put(values[name], rows, new) for name, new in moved.items()}
+
+
+@dataclass(frozen=True)
+class Reorder:
+    """Turn some sources' whole names from `First Last` into `Last, First`, or back."""
+
+    column: str
+    inverted: bool
+    sources: frozenset[str]
+
+    def apply(self, values: Values, claims: Claims) -> Values:
+        names = values[self.column]
+        rows = np.flatnonzero(claims.rows_of(self.sources) & (matches(names, ",") != self.inverted))
+        parts = split_cells("full_name", names.take(rows))
+        given = _joined([parts["honorific"], parts["given_name"]], " ")
+        family = _joined([parts["family_name"], parts["name_suffix"]], " ")
+        turned = _joined([family, given], ", ") if self.inverted else _joined([given, family], " ")
+        intact = (lengths(squash(turned)) == lengths(squash(names.take(rows)))) & ~is_placeholder(
+            names.take(rows)
+        )
+        return values | {self.column: _put(names, rows[intact], turned.filter(intact))}
+
+
+Fold = Split | Join | Reorder
 
 
 def _joined(parts: list[pa.Array], separator: str) -> pa.Array:

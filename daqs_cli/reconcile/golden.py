@@ -14,6 +14,7 @@ from daqs_cli.reconcile.model import Model, learn_model
 from daqs_cli.reconcile.pricing import Pricing
 from daqs_cli.reconcile.queries import comparisons_of
 from daqs_cli.reconcile.reconciliation import LEAST_COST, Reconciliation
+from daqs_cli.reconcile.ties import break_ties
 from daqs_cli.reconcile.workload import Workload, at
 
 
@@ -43,9 +44,9 @@ def apply_model(model: Model, claims: Claims, strategy: str = LEAST_COST, seed: 
         return weigh_cells(claims, model.attributes[name], trust, times, tests)
 
     names = [attribute.name for attribute in attributes]
-    cells = dict(zip(names, parallel_map(weigh, names), strict=True))
+    cells, preference = break_ties(claims, dict(zip(names, parallel_map(weigh, names), strict=True)), times)
     for address in address_columns(attributes):
-        cells |= keep_whole(claims, {name: cells[name] for name in address})
+        cells |= keep_whole(claims, {name: cells[name] for name in address}, preference)
     with at(model.workload.origin):
         pricing = Pricing(cells, model.queries, len(claims.ids))
         if strategy == LEAST_COST:

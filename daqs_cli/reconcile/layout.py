@@ -1,7 +1,9 @@
 """The layout of the golden records: names, addresses and dates as the first file has them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +15,7 @@ from daqs_cli.classes.schema import Column
 from daqs_cli.classes.text import fold, matches, spellings, word_list
 from daqs_cli.reconcile.claims import Claims, unused_name
 from daqs_cli.reconcile.date_styles import DateColumn, learn_dates
-from daqs_cli.reconcile.folds import Join, Split
+from daqs_cli.reconcile.folds import Fold, Join, Reorder, Split
 
 NAME_LABELS = ("full_name", "given_name", "family_name")
 TOWN_LABELS = ("city", "region", "postcode")
@@ -25,7 +27,7 @@ POSTCODE_BEFORE_TOWN = r",\s*\d{4,5}\s+\pL"
 @dataclass(frozen=True)
 class Layout:
     columns: Sequence[Column]
-    folds: Sequence[Split | Join]
+    folds: Sequence[Fold]
     dates: Mapping[str, DateColumn]
     spare: frozenset[str]  # columns that are written only if some value fits nowhere else
 
@@ -49,7 +51,11 @@ def learn_layout(claims: Claims, columns: Sequence[Column]) -> Layout:
 def header_kinds(header: str) -> set[str]:
     """What sets a column apart from others of its class: billing, birth, middle..."""
     known = spellings("header_kinds")
-    return {known[word] for word in fold(pa.array([header]))[0].as_py().split() if word in known}
+    return {
+        known[word]
+        for word in fold(pa.array([re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)]))[0].as_py().split()
+        if word in known
+    }
 
 
 def _is_main(column: Column) -> bool:
@@ -71,16 +77,21 @@ class _Plan:
         sources = self.claims.source[self.users[name][self.claims.source]]
         return int(sources[np.argmin(skips_a_column[sources])])
 
-    def name_folds(self) -> Iterator[Split | Join]:
+    def name_folds(self) -> Iterator[Fold]:
         own, others = self._own_and_others(NAME_LABELS)
         if "given_name" in own or "family_name" in own:
             yield from self._splits(others, "full_name", NAME_PARTS)
-        elif "full_name" in own and (parts := dict(reversed(others))).keys() >= set(NAME_LABELS[1:]):
-            given, family = parts["given_name"], parts["family_name"]
-            inverted = self._mostly(own["full_name"], ",")
-            yield self._join(own["full_name"], [[family], [given]] if inverted else [[given, family]])
+        elif whole := own.get("full_name"):
+            inverted = self._sources_that_mostly(whole, ",")
+            first = inverted[self.first_source(whole)]
+            if (differing := self.users[whole] & (inverted != first)).any():
+                yield Reorder(whole, bool(first), self._named(differing))
+            parts = dict(reversed(others))
+            given, family = parts.get("given_name", ""), parts.get("family_name", "")
+            if given and family:
+                yield self._join(whole, [[family], [given]] if first else [[given, family]])
 
-    def address_folds(self) -> Iterator[Split | Join]:
+    def address_folds(self) -> Iterator[Fold]:
         own, others = self._own_and_others(ADDRESS_LABELS)
         if "full_address" not in own:
             yield from self._splits(others, "full_address", ADDRESS_PARTS)
@@ -93,7 +104,7 @@ class _Plan:
             if label not in own
         }
         if "house_number" in own and "street" in own:
-            unnumbered = frozenset(np.array(self.claims.sources)[~self.users[own["house_number"]]].tolist())
+            unnumbered = self._named(~self.users[own["house_number"]])
             yield Split(
                 own["street"],
                 "street",
@@ -160,8 +171,15 @@ class _Plan:
         self.spare |= {name for phrase in phrases for name in phrase if name and name != column}
         return Join(column, tuple(tuple(filter(None, phrase)) for phrase in phrases if any(phrase)))
 
+    def _named(self, sources: Array) -> frozenset[str]:
+        return frozenset(compress(self.claims.sources, sources))
+
+    def _sources_that_mostly(self, name: str, pattern: str) -> Array:
+        lead = 2 * matches(self.claims.values[name], pattern) - self.claims.filled(name)
+        return np.bincount(self.claims.source, lead, len(self.claims.sources)) > 0
+
     def _mostly(self, name: str, pattern: str) -> bool:
-        if name not in self.claims.values:
-            return False
-        rows = self.claims.filled(name) & (self.claims.source == self.first_source(name))
-        return bool(matches(self.claims.values[name].filter(rows), pattern).sum() * 2 > rows.sum())
+        """Whether most of the values that a column has from its first source match."""
+        return name in self.claims.values and bool(
+            self._sources_that_mostly(name, pattern)[self.first_source(name)]
+        )

@@ -7,11 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode
+from daqs_cli.arrays import Array, encode, sorted_distinct
+from daqs_cli.classes.catalog import EVIDENCE, RECENCY
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.candidates import Candidates, Flaw, Votes
 from daqs_cli.reconcile.domain import Domain, make_domain, stated_domain
-from daqs_cli.reconcile.groups import group_any, run_heads
+from daqs_cli.reconcile.groups import group_any
 from daqs_cli.reconcile.posterior import Posterior, Trust, posterior
 
 # What a source gets when nothing can be checked; contact lists are wrong in about a tenth of their cells.
@@ -20,13 +21,17 @@ ASSUMED_RELIABILITY = 0.9
 SMALL_DOMAIN, CELLS_PER_VALUE = 10, 10
 # With fewer sources per cell, a confusion matrix for each has more unknowns than the data can fix.
 WITNESSES_FOR_CONFUSION = 4
+# Imagined observations that keep a small sample from giving probabilities of 0.
 CONFUSION_PRIOR_CLAIMS = 4
 PRIOR_CELLS_PER_VALUE = 2
 # Errors are judged against the sources' own consensus, which hides most of their correlation; these
 # two turn what shows into the discount that made stated confidence match accuracy on public sets.
 DEPENDENCE_PER_CORRELATION, MOST_DEPENDENCE = 10, 0.6
-FEWEST_NOVELTY = 0.01
-EXAMPLES = 5_000
+# Where fewer cells than this have two claims that agree, the column describes rows, as a balance or a
+# source's own key does, and a difference is no error.
+LEAST_AGREEMENT = 0.1
+FEWEST_NOVELTY = 0.01  # above 0, or a second wrong value would be impossible
+EXAMPLES = 5_000  # enough to give the share of values that meet a condition to within 0.01
 
 
 class Learner:
@@ -37,8 +42,8 @@ class Learner:
     ) -> None:
         self.attribute, self.stated, self.moved = attribute, stated, 0.0
         texts = found.texts(np.flatnonzero(found.flaw == Flaw.NONE))
-        self.found, self.checked = _checkable(found, stated)
-        self.witnesses = np.bincount(found.entity, self.found.voters, found.size)
+        self.found, self.checked = _checkable(found, stated, attribute.column.role)
+        self.witnesses = np.bincount(found.entity, self.found.voters, found.size) * self.checked
         exact = bool(attribute.given.reliability)
         domain = stated_domain(attribute.given, literals, len(pc.unique(texts))) or self._small_domain(texts)
         examples = texts.take(np.arange(0, len(texts), len(texts) // EXAMPLES + 1))
@@ -95,7 +100,8 @@ class Learner:
 
     def _novelty(self, belief: Posterior) -> float:
         """From the share of pairs of wrong claims that agree. A cell counts by its size, not its pairs."""
-        found, voters, count = self.found, self.found.voters, self.witnesses
+        found, count = self.found, self.witnesses
+        voters = found.voters * self.checked[found.entity]
         size = np.maximum(count, 1)[found.entity]
         wrong = count[found.entity] - voters
         pairs = (belief.probability * wrong * (wrong - 1) / size).sum() + (
@@ -142,17 +148,19 @@ class Learner:
         return np.log(matrix / even) * learned
 
 
-def _checkable(found: Candidates, stated: Array) -> tuple[Candidates, Array]:
+def _checkable(found: Candidates, stated: Array, role: str) -> tuple[Candidates, Array]:
     """The candidates to learn from, and the cells that say something: of two sources, or of a known one."""
     votes = found.votes
     entity = found.entity[votes.candidate]
-    order = np.lexsort((votes.source, entity))
-    sources = np.bincount(entity[order][run_heads(entity[order], votes.source[order])], minlength=found.size)
-    checked = (sources > 1) | group_any(entity[~np.isnan(stated[votes.source])], found.size)
-    if checked.any():
-        return found, checked
-    # With a single source, only its own repeats show how often it errs.
-    times = np.minimum(votes.rows, 2)
-    candidate, source = np.repeat(votes.candidate, times), np.repeat(votes.source, times)
-    repeats = Votes(candidate, source, np.ones_like(source), np.ones(len(source)))
-    return replace(found, votes=repeats), np.bincount(found.entity[candidate], minlength=found.size) > 1
+    pairs = sorted_distinct(entity.astype(np.int64) << 32 | votes.source)
+    compared = np.bincount(pairs >> 32, minlength=found.size) > 1
+    anchored = group_any(entity[~np.isnan(stated[votes.source])], found.size)
+    if role == EVIDENCE and not (compared | anchored).any():
+        # With a single source, only its own repeats show how often it errs.
+        times = np.minimum(votes.rows, 2)
+        candidate, source = np.repeat(votes.candidate, times), np.repeat(votes.source, times)
+        found = replace(found, votes=Votes(candidate, source, np.ones_like(source), np.ones(len(source))))
+        compared = np.bincount(found.entity[candidate], minlength=found.size) > 1
+    agreed = group_any(found.entity[found.voters > 1], found.size)
+    about_rows = role == RECENCY or agreed.sum() < LEAST_AGREEMENT * compared.sum()
+    return found, anchored if about_rows else compared | anchored

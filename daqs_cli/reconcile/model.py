@@ -75,6 +75,7 @@ def learn_model(
 
     attributes = {attribute.name: attribute for attribute in parallel_map(describe, layout.columns)}
     checked = _with_users_values(sample, attributes, verified)
+    _refuse_verified_strays(checked, attributes)
     times = row_times(checked, attributes.values())
 
     def prepare(attribute: Attribute) -> Learner:
@@ -121,3 +122,14 @@ def _with_users_values(
     return replace(
         claims, values={name: attributes[name].as_declared(column) for name, column in claims.values.items()}
     )
+
+
+def _refuse_verified_strays(claims: Claims, attributes: Mapping[str, Attribute]) -> None:
+    for name, attribute in attributes.items():
+        if attribute.given.values and claims.verified is not None:
+            values = claims.values[name].filter(claims.source == claims.verified).to_pylist()
+            if strays := sorted(set(values) - {"", *attribute.given.values}):
+                raise DaqsError(
+                    f"the verified value {excerpt(strays[0])} is not in the domain of {excerpt(name)}; "
+                    "add it to the workload"
+                )

@@ -20,7 +20,7 @@ REASONS = {
     "opt-out": "an opt-out survives a merge",
     "address": "goes with the rest of the address, which is taken from one row",
     "only": "the only value claimed",
-    "tie": "as likely as another value; the tie is broken by a hash of the text",
+    "tie": "as likely as another value; ties go to one row, the newest if dates show it",
     "newest": "from the newest row",
     "intact": "the other values are filler, initials or damaged copies",
     "likeliest": "the likeliest, given how reliable its sources are",
@@ -78,11 +78,11 @@ def describe_candidates(
     votes = slice(*np.searchsorted(found.votes.candidate, [own[0], own[-1] + 1])) if len(own) else slice(0)
     rows = np.flatnonzero(np.isin(found.of_row, own[found.flaw[own] > Flaw.UNCLAIMED]))  # these cast no vote
     claimed_by: dict[int, set[str]] = {candidate: set() for candidate in own.tolist()}
-    claimants = np.append(found.votes.source[votes], source_of_row[rows])
+    claimed = np.append(found.votes.candidate[votes], found.of_row[rows]).tolist()
     for candidate, source in zip(
-        np.append(found.votes.candidate[votes], found.of_row[rows]), claimants, strict=True
+        claimed, np.append(found.votes.source[votes], source_of_row[rows]), strict=True
     ):
-        claimed_by[int(candidate)].add(sources[source])
+        claimed_by[candidate].add(sources[source])
     described = [
         {
             "value": value,
@@ -90,6 +90,6 @@ def describe_candidates(
             "sources": sorted(claimed_by[candidate]),
             "flaw": FLAWS[found.flaw[candidate]],
         }
-        for candidate, value in zip(own, found.texts(own).to_pylist(), strict=True)
+        for candidate, value in zip(own.tolist(), found.texts(own).to_pylist(), strict=True)
     ]
     return sorted(described, key=lambda each: -each["probability"])

@@ -9,6 +9,7 @@ from daqs_cli.classes.text import digits, lengths, matches, squash
 
 GARBLED = r"[ÃÂÅÐÑâ][\x{80}-\x{BF}\x{152}-\x{2122}]|\x{FFFD}|\pL\?|\?\pL"
 UNTIDY = r"^\s|\s$|\s\s|[<>]|^mailto:|^\d+\.0$"
+SHOUTED_WORD = r"\p{Lu}{4}"
 # Up to this length a word in capitals is a code, such as CA or USA, and not shouting.
 LONGEST_CODE = 3
 
@@ -21,7 +22,7 @@ def spelling_ranks(values: pa.Array, label: str | None) -> Array:
         case = lower.astype(int)
     else:
         code = (label == "postcode") | ((letters <= LONGEST_CODE) & (label in ("region", "country")))
-        case = np.select([upper & code, upper, lower], [3, 1, 0], 2)
+        case = np.select([upper & code, upper, lower, matches(values, SHOUTED_WORD)], [4, 1, 0, 2], 3)
     accented = ~mask(pc.string_is_ascii(values))
     merits = [
         ~matches(values, GARBLED),

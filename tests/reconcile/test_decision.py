@@ -153,7 +153,11 @@ def test_some_other_value_leaves_the_cell_empty():
     result = reconcile("entity,source,firm\n1,s,GTE\n2,s,Sears", workload)
     assert column(result, "firm") == ["", "Sears"]
     assert result.bill.by_entity == approx([0.6, 0])
-    assert result.to_json()["cells"]["firm"]["reason"] == ["cost", "only"]
+    assert result.to_json()["cells"]["firm"]["choices"] == {
+        "entity": ["1"],
+        "reason": ["cost"],
+        "other": [0.4],
+    }
 
 
 def test_a_domain_size_gives_a_named_value_its_share():

@@ -19,6 +19,8 @@ def merged(label, *values):
         ("family_name", ["Okoye", "Okoye ", "okoye"], "Okoye"),
         ("family_name", ["Nakamura", "Nakamra"], "Nakamura"),
         ("family_name", ["G�nther", "G�nther", "Günther"], "Günther"),
+        ("family_name", ["Henderson", "Hendesron"], "Henderson"),
+        ("full_name", ["OKOYE Ida", "Ida Okoye", "IDA OKOYE"], "Ida Okoye"),
         ("given_name", ["R.", "R", "Rosalind"], "Rosalind"),
         ("given_name", ["Rosali", "Rosalind"], "Rosalind"),
         ("given_name", ["unknown", "unknown", "Ida"], "Ida"),
@@ -57,6 +59,15 @@ def test_repeats_within_a_source_are_one_witness():
 def test_within_a_single_source_the_commoner_value_wins():
     for common, rare in ("xy", "yx"):
         assert column(reconcile(f"entity,source,v\n1,a,{rare}\n1,a,{common}\n1,a,{common}"), "v") == [common]
+
+
+def test_ties_all_go_to_the_same_row():
+    rows = [f"{at},s,{kind}{at},{kind}{at * 7}" for at in range(30) for kind in "xy"]
+    golden = records(reconcile("\n".join(["entity,source,account,balance", *rows])))
+    assert {(record["account"][0], record["balance"][0]) for record in golden.values()} == {
+        ("x", "x"),
+        ("y", "y"),
+    }
 
 
 def test_what_changes_comes_from_the_newest_row():

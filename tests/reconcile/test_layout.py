@@ -25,6 +25,13 @@ def test_parts_are_joined_as_the_first_file_writes_names():
         assert records(result) == {"1": {"name": written}, "2": {"name": joined}}
 
 
+def test_whole_names_take_the_first_files_order():
+    claims = 'entity,source,name\n1,a,Ida Okoye\n2,b,"Voss, Hugo"\n3,b,"Lund, Eva, PhD"\n4,b,not known'
+    assert column(reconcile(claims, **NAMES), "name")[1:] == ["Hugo Voss", "Lund, Eva, PhD", "not known"]
+    inverted = 'entity,source,name\n1,a,"Okoye, Ida"\n2,b,Hugo van Voss'
+    assert column(reconcile(inverted, **NAMES), "name") == ["Okoye, Ida", "van Voss, Hugo"]
+
+
 def test_a_part_with_no_column_gets_one():
     golden = records(
         reconcile("entity,source,first,last,name\n1,a,Ida,Okoye,\n2,b,,,Dr. Hugo Voss Jr.", **NAMES)

@@ -47,6 +47,19 @@ def test_without_a_workload_the_cost_is_the_number_of_wrong_values():
     assert result.summary()["expected_cost"] == approx(wrong, rel=0.05)
 
 
+def test_a_column_on_which_rows_never_agree_is_not_held_against_the_source():
+    rows = [f"{at // 2},s{at % 2},K{at}" for at in range(200)]
+    assert reliabilities(reconcile("\n".join(["entity,source,key", *rows])), "key") == {"s0": 0.9, "s1": 0.9}
+
+
+def test_a_single_source_is_judged_by_its_own_repeats():
+    def learned(every):
+        rows = [f"{at // 2},s,v{at // 2}{'x' * (at % every == 0)}" for at in range(2_000)]
+        return reliabilities(reconcile("\n".join(["entity,source,v", *rows])), "v")["s"]
+
+    assert (learned(every=5), learned(every=49)) == approx((0.8, 0.98), abs=0.03)
+
+
 def test_verified_values_tell_two_sources_apart():
     rows = [
         f"{at},{source},{source if at % 2 else 'same'}{at}" for at in range(200) for source in ("bad", "good")

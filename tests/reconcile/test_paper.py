@@ -48,7 +48,7 @@ def test_extreme_costs_choose_a_value_that_no_source_claims(missed, wrong, store
     result = marketing(missed, wrong)
     assert column(result, "status") == list(stored)
     assert result.summary()["chosen_for_cost"] == 2
-    assert result.to_json()["cells"]["status"]["reason"].count("cost") == 2
+    assert result.to_json()["cells"]["status"]["choices"]["reason"].count("cost") == 2
 
 
 def test_selecting_never_pays_when_a_wrong_address_costs_more_than_a_miss():
