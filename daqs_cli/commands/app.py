@@ -10,6 +10,7 @@ from daqs_cli import __version__
 
 # In the order of --help. Each is a function in the module of its name, dashes as underscores.
 COMMANDS: list[str] = [
+    "run",
     "profile",
     "featurize",
     "dict-match",
@@ -17,6 +18,7 @@ COMMANDS: list[str] = [
     "assign-1k",
     "dedupe",
     "reconcile",
+    "cost-report",
     "train",
 ]
 

@@ -13,7 +13,8 @@ def test_pages_are_current():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_page_has_every_option_of_the_help(daqs, name):
     page = man_pages()[f"daqs-{name}.1"].replace(r"\-", "-")
-    options = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", daqs(name, "--help").out, re.MULTILINE))
+    listing = daqs(name, "--help").out.partition("Options:")[2]
+    options = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", listing, re.MULTILINE))
     assert "--help" in options
     assert options <= set(re.findall(r"--[\w-]+", page.partition(".SH OPTIONS")[2]))
 

@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from daqs_cli.commands.options import Output
+from daqs_cli.commands.outputs import chosen_format, console, write_json, write_output, write_table
+from daqs_cli.tables.documents import FORMAT_VERSION
+
+
+def cost_report(
+    result: Annotated[
+        str,
+        typer.Argument(
+            metavar="[FILE|DIR]",
+            help="A schema, claims, the JSON of reconcile, or a run folder; stdin when there is none.",
+            show_default=False,
+        ),
+    ] = "-",
+    truth: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="A folder of gold classes, true entities and true values, or one such file."
+        ),
+    ] = None,
+    workload: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="For claims: YAML with the queries and their costs.")
+    ] = None,
+    output: Output = None,
+    format: Annotated[
+        Literal["text", "json", "csv"] | None,
+        typer.Option("--format", help="The output format. Default: by the extension of -o, else text."),
+    ] = None,
+) -> None:
+    """Report the expected costs of a result and, given the truth, its F-measures and realised costs.
+
+    Gold classes are in SOURCE.gold.json. True entities are a CSV of source, row and entity. True values are
+    a CSV laid out like the golden records, under the ids of the true entities if those are given, else under
+    the result's own.
+
+    Example: daqs cost-report out --truth sample_data/truth
+    """
+    from daqs_cli.commands.results import load_results
+    from daqs_cli.commands.truth import load_truth
+    from daqs_cli.report.evaluation import Truth, evaluate
+
+    known, truth_paths = load_truth(truth) if truth else (Truth(), [])
+    results, result_paths = load_results(result, workload)
+    report, inputs = evaluate(results, known), [*truth_paths, *result_paths]
+    format_name = chosen_format(output, format, "text")
+    if format_name == "json":
+        write_json({"format_version": FORMAT_VERSION, "kind": "report"} | report, output, inputs)
+    elif format_name == "text":
+        from daqs_cli.report.view import draw_report, plain_text
+
+        if output:
+            write_output(plain_text(draw_report(report)).encode(), output, inputs)
+        else:
+            console().print(draw_report(report))
+    else:
+        from daqs_cli.report.flat import report_table
+
+        write_table(report_table(report), output, format_name, protect=inputs)
