@@ -19,6 +19,7 @@ COMMANDS: list[str] = [
     "dedupe",
     "reconcile",
     "cost-report",
+    "explain",
     "train",
 ]
 

@@ -7,6 +7,7 @@ from daqs_cli.commands.classification import (
     configured,
     given_settings,
 )
+from daqs_cli.commands.continuing import Previous, continued_claims
 from daqs_cli.commands.inputs import load
 from daqs_cli.commands.matching import SchemaFile, Threshold
 from daqs_cli.commands.options import Delimiter, Encoding, Files, Header, Output, Sheet, TableFormat, Verbatim
@@ -20,6 +21,7 @@ def dedupe(
     format: TableFormat = None,
     schema: SchemaFile = None,
     threshold: Threshold = 0.5,
+    previous: Previous = None,
     classes: Classes = None,
     ignore: Ignore = None,
     ignore_headers: IgnoreHeaders = False,
@@ -45,6 +47,10 @@ def dedupe(
 
     settings = given_settings(config, model, headers=False if ignore_headers else None)
     inputs = load(files, ReadOptions(delimiter, encoding, header, sheet), schema)
+    if previous:
+        claims, protect = continued_claims(inputs, previous, threshold, settings, classes, ignore)
+        write_table(claims, output, format, verbatim, protect)
+        return
     inputs = configured(inputs, settings, classes, ignore)
     columns, tables = schema_of(infer_schema(inputs.document, inputs.tables)), inputs.tables()
     matching = find_duplicates(prepare_records(tables, columns), threshold)

@@ -1,0 +1,73 @@
+"""What `run` and `dedupe` share to continue from an earlier run."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from daqs_cli.commands.classification import configured
+from daqs_cli.commands.inputs import Inputs
+from daqs_cli.tables.documents import Document
+from daqs_cli.tables.terminal import printable
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from daqs_cli.runs.continuation import Past
+    from daqs_cli.runs.schema_edits import Edits
+
+Previous = Annotated[
+    Path | None,
+    typer.Option("--previous", metavar="DIR", help="Keep the entity ids and decisions of this run folder."),
+]
+
+
+def note(message: str) -> None:
+    print("daqs: note:", printable(message), file=sys.stderr)
+
+
+@dataclass(frozen=True)
+class Classified:
+    document: Document  # the schema
+    scores: Document  # the correspondence matrices behind it
+    edits: Edits  # those in force
+
+
+def continued_schema(
+    inputs: Inputs, past: Past, settings: dict[str, Any], classes: list[str] | None, ignore: list[str] | None
+) -> Classified:
+    """Options overrule the edits of an earlier run's schema.json, which overrule what is detected."""
+    from daqs_cli.classify.stages import classify_document
+    from daqs_cli.pipeline import infer_schema
+    from daqs_cli.runs.schema_edits import apply_edits
+
+    document, edits = past.edited(inputs.document, inputs.given_document)
+    document = configured(replace(inputs, document=document), settings, classes, ignore).document
+    scores = classify_document(document, inputs.tables, until="bayes")
+    schema = infer_schema(document if inputs.given_document else scores, inputs.tables)
+    # Pairing takes a null counterpart as final only in a finished schema.
+    return Classified(apply_edits(schema, edits, ("counterpart",))[0], scores, edits)
+
+
+def continued_claims(
+    inputs: Inputs,
+    previous: Path,
+    threshold: float,
+    settings: dict[str, Any],
+    classes: list[str] | None,
+    ignore: list[str] | None,
+) -> tuple[pa.Table, list[str | Path]]:
+    """The claims that `run --previous` would write, and every file that was input."""
+    from daqs_cli.align.attributes import stack_claims
+    from daqs_cli.classes.schema import schema_of
+    from daqs_cli.runs.continuation import Past
+    from daqs_cli.runs.folder import FILES
+
+    past = Past.of(previous, None, note)
+    schema = schema_of(continued_schema(inputs, past, settings, classes, ignore).document)
+    ids = past.resolve(inputs.tables(), schema, threshold).ids
+    return stack_claims(inputs.tables(), schema, ids), [*inputs.paths, *(previous / name for name in FILES)]

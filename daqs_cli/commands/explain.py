@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from daqs_cli.commands.outputs import console
+
+
+def explain(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.", show_default=False)],
+    first: Annotated[
+        str,
+        typer.Argument(
+            metavar="ENTITY|RECORD", help="An entity's id, or a record like crm:3.", show_default=False
+        ),
+    ],
+    second: Annotated[
+        str | None,
+        typer.Argument(metavar="[RECORD]", help="The record to compare the first with.", show_default=False),
+    ] = None,
+) -> None:
+    """Show why two records merged or not, or why each golden value of an entity won.
+
+    A record is its source and row, as in claims.csv. One record alone stands for its entity.
+
+    Example: daqs explain out crm:3 crm:86
+    """
+    from daqs_cli.report.explanations import draw_entity, draw_pair
+    from daqs_cli.runs.explaining import FinishedRun
+    from daqs_cli.runs.folder import RunFolder
+
+    run = FinishedRun(RunFolder.open(folder))
+    console().print(draw_entity(run.entity(first)) if second is None else draw_pair(run.pair(first, second)))

@@ -1,0 +1,131 @@
+"""Say how pairs of records were weighed, with the scorer that matched them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from daqs_cli.align.fields import Field
+from daqs_cli.arrays import Array
+from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR
+from daqs_cli.match.compare import Compared, compare, ladder
+from daqs_cli.match.model import Model, rarities_from_clusters
+from daqs_cli.match.profiles import cluster_profiles, record_profiles
+from daqs_cli.match.records import Records
+from daqs_cli.match.score import Scorer, probability
+
+MISSING = "missing"
+RIVAL_WORDS = {
+    HOUSEHOLD: "two people of one household",
+    NEIGHBOUR: "neighbours at one address",
+    BRANCH: "two branches of one organisation",
+}
+
+
+@dataclass(frozen=True)
+class FieldWeight:
+    name: str
+    left: str  # the values as they were compared, which is after cleaning
+    right: str
+    level: str
+    bits: float
+
+
+@dataclass(frozen=True)
+class PairWeight:
+    """The bits of the fields, `overlap`, `prior` and `rival_bits` add up to `bits`."""
+
+    fields: list[FieldWeight]
+    overlap: float  # for fields that repeat each other, a possible move, or a file without duplicates
+    prior: float
+    rival: str | None  # the likeliest other reason to look alike, if it beats mere chance
+    rival_bits: float
+    bits: float
+
+    @property
+    def probability(self) -> float:
+        return float(probability(np.array(self.bits)))
+
+
+def record_numbers(records: Records) -> Array:
+    """For each input row, its place among the records."""
+    numbers = np.empty(len(records), np.int32)
+    numbers[records.input_rows] = np.arange(len(records))
+    return numbers
+
+
+def rebuild_scorer(records: Records, content: Mapping[str, Any], fitted_to: Array) -> Scorer:
+    """From `Model.to_json`, and each input row's cluster when that model was fitted."""
+    ladders = [
+        [content["fields"][field.name]["levels"][level.name] for level in ladder(field.measure)]
+        for field in records.fields
+    ]
+    stored = {
+        **content,
+        **{key: [np.array([each[key] for each in levels]) for levels in ladders] for key in "mu"},
+    }
+    model = Model(**{each.name: stored[each.name] for each in fields(Model)})
+    return Scorer(
+        records, model, rarities_from_clusters(records, fitted_to[records.input_rows], model.entities)
+    )
+
+
+def _values(field: Field, records: Array) -> list[str]:
+    codes = field.codes[:, records]
+    slots = [field.values.strings.take(np.ma.masked_less(slot, 0)).to_pylist() for slot in codes]
+    return [" / ".join(filter(None, values)) for values in zip(*slots, strict=True)]
+
+
+def _levels(field: Field, compared: Compared, count: int) -> list[str]:
+    """Where a side holds several values, the level of the closest two."""
+    names = [*(level.name for level in ladder(field.measure)), MISSING]
+    closest = np.full(count, len(names) - 1)
+    np.minimum.at(closest, compared.pair, compared.level)
+    return [names[level] for level in closest]
+
+
+def weigh_pairs(scorer: Scorer, left_rows: Sequence[int], right_rows: Sequence[int]) -> list[PairWeight]:
+    """Rows are positions among the rows of all tables."""
+    records, count = scorer.records, len(left_rows)
+    left, right = record_numbers(records)[np.array([left_rows, right_rows], int)]
+    comparison = compare(records, record_profiles(records), left, right)
+    weighed = scorer.weigh(comparison)
+    by_field = [
+        [
+            FieldWeight(field.name.replace("_", " "), *parts)
+            for parts in zip(
+                _values(field, left),
+                _values(field, right),
+                _levels(field, compared, count),
+                bits.tolist(),
+                strict=True,
+            )
+        ]
+        for field, compared, bits in zip(records.fields, comparison.fields, weighed.fields, strict=True)
+    ]
+    prior, total = float(np.log2(scorer.model.prior) - scorer.model.excess_bits), weighed.bits
+    weights = []
+    for at, own in enumerate(zip(*by_field, strict=True)):
+        rival = max(weighed.rivals, key=lambda name: weighed.rivals[name][at])
+        weights.append(
+            PairWeight(
+                sorted(
+                    (f for f in own if f.left or f.right), key=lambda f: (f.level == MISSING, -f.bits, f.name)
+                ),
+                float(weighed.same[at]) - prior - sum(field.bits for field in own),
+                prior,
+                RIVAL_WORDS[rival] if weighed.rivals[rival][at] > 0 else None,
+                -float(weighed.against[at]),
+                float(total[at]),
+            )
+        )
+    return weights
+
+
+def weigh_groups(scorer: Scorer, left_rows: Array, right_rows: Array) -> float:
+    """The probability of two groups of rows being one entity, weighed as clustering does."""
+    members = record_numbers(scorer.records)[np.append(left_rows, right_rows)]
+    sides = np.repeat([0, 1], [len(left_rows), len(right_rows)])
+    profiles = cluster_profiles(scorer.records, members, sides, 2)
+    return float(probability(scorer.score(profiles, np.array([0]), np.array([1])))[0])

@@ -1,0 +1,127 @@
+"""What `explain` draws on the terminal."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Group
+from rich.table import Table
+
+from daqs_cli.match.doubts import reason_for
+from daqs_cli.match.explanation import MISSING, PairWeight
+from daqs_cli.report.wording import counted, percent, shortened
+from daqs_cli.runs.explaining import EntityStory, PairStory
+from daqs_cli.tables.terminal import printable
+
+MOST_ROWS = 50
+MOST_RIVALS = 4  # values that lost, for each attribute
+NOTICEABLE = 0.05  # bits
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]], last_is_number: bool = False) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for heading in headings:
+        table.add_column(printable(heading), overflow="fold")
+    if last_is_number:
+        table.columns[-1].justify, table.columns[-1].no_wrap = "right", True
+    for row in rows:
+        table.add_row(*map(printable, row))
+    return table
+
+
+def _weights(weight: PairWeight) -> list[Sequence[str]]:
+    rows = [
+        (
+            f.name,
+            shortened(f.left),
+            shortened(f.right),
+            f.level,
+            "" if f.level == MISSING else f"{f.bits:+.1f}",
+        )
+        for f in weight.fields
+    ]
+    others = {
+        "overlap, moves": weight.overlap,
+        "prior odds": weight.prior,
+        "look-alikes": weight.rival_bits,
+    }
+    rows += [(name, "", "", "", f"{bits:+.1f}") for name, bits in others.items() if abs(bits) >= NOTICEABLE]
+    return [*rows, ("total", "", "", "", f"{weight.bits:+.1f}")]
+
+
+def verdict(story: PairStory) -> list[str]:
+    (one, other), alone = story.entities, story.weight.probability
+    lines = [
+        f"Merged: both are entity {one}." if one == other else f"Not merged: entities {one} and {other}.",
+        f"Evidence: {reason_for(story.weight)}.",
+        f"Probability of being one entity: {percent(alone)} for these two rows alone",
+    ]
+    together = alone if story.as_entities is None else story.as_entities
+    lines[-1] += (
+        "." if story.as_entities is None else f", {percent(together)} with their entities' other rows."
+    )
+    threshold = f"the threshold of {100 * story.threshold:g}%"
+    if story.decisions:
+        why = f"Your decision settles it: {', '.join(map(str, story.decisions))}."
+    elif (together > story.threshold) == (one == other):
+        why = f"That is {'above' if one == other else 'below'} {threshold}."
+    elif one == other:
+        links = " and ".join(f"{name} with {best} ({percent(chance)})" for name, best, chance in story.links)
+        why = f"That is below {threshold}, but the entity's other rows join them. Best matches: {links}."
+    else:
+        why = (
+            f"That is above {threshold}, but the search for likely pairs missed them; add them to review.csv."
+        )
+    return [*lines, why]
+
+
+def draw_pair(story: PairStory) -> Group:
+    written = [(heading, *cells) for heading, cells in story.values.items() if any(cells)]
+    return Group(
+        _table(("as written", *story.names), written),
+        "",
+        _table(("as compared", *story.names, "level", "bits"), _weights(story.weight), last_is_number=True),
+        "",
+        *map(printable, verdict(story)),
+    )
+
+
+def _contest(why: dict[str, Any]) -> list[str]:
+    """The winner and its reason, then the values that it beat."""
+
+    def claimed(each: dict[str, Any]) -> str:
+        sources = shortened(", ".join(each["sources"]) or "no source")
+        return f"{shortened(each['value'])} ({percent(each['probability'])}; {sources})"
+
+    won = [each for each in why["candidates"] if each["value"] == why["value"]][:1]
+    lost = [each for each in why["candidates"] if each not in won and each["sources"]]
+    winner = claimed(won[0]) if won else shortened(why["value"] or "left empty")
+    lines = [f"{winner}: {why['reason']}"]
+    for each in lost[:MOST_RIVALS]:
+        lines.append(f"  not {claimed(each)}" + (f": {each['flaw']}" if each["flaw"] else ""))
+    return lines + ([f"  nor {len(lost) - MOST_RIVALS:,} more"] if len(lost) > MOST_RIVALS else [])
+
+
+def draw_entity(story: EntityStory) -> Group:
+    rows = [
+        (name, " | ".join(shortened(cells[at]) for cells in story.values.values() if cells[at]))
+        for at, name in enumerate(story.names[:MOST_ROWS])
+    ]
+    shown = f"; the first {MOST_ROWS} are shown" if len(story.names) > MOST_ROWS else ""
+    contests = [
+        ("" if place else name, line)
+        for name, why in story.golden.items()
+        if why["value"] or why["candidates"]
+        for place, line in enumerate(_contest(why))
+    ]
+    decided = (
+        [printable(f"Your decisions: {', '.join(map(str, story.decisions))}.")] if story.decisions else []
+    )
+    return Group(
+        f"Entity {story.entity} has {counted(len(story.names), 'row')}{shown}.",
+        *decided,
+        "",
+        _table(("record", "as written"), rows),
+        "",
+        _table(("attribute", "golden value (probability; sources): why it won"), contests),
+    )

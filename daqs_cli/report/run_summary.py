@@ -1,0 +1,61 @@
+"""A run in a few plain lines."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow.compute as pc
+
+from daqs_cli.match.records import Filler
+from daqs_cli.report.wording import counted
+from daqs_cli.runs.folder import GOLDEN, REPORT, REVIEW, RunFolder
+from daqs_cli.runs.ids import CHANGES
+from daqs_cli.runs.job import Outcome
+from daqs_cli.tables.terminal import excerpt
+
+FILLERS_NAMED = 3
+
+
+def _filler(found: Sequence[Filler]) -> str:
+    named = [
+        f"{each.field} {excerpt(each.value)} ({counted(each.rows, 'row')})" for each in found[:FILLERS_NAMED]
+    ]
+    more = f" and {len(found) - FILLERS_NAMED:,} more" if len(found) > FILLERS_NAMED else ""
+    return f"Ignored as filler: {', '.join(named) or 'nothing'}{more}"
+
+
+def _changes(outcome: Outcome) -> str:
+    counts = {
+        each["values"]: each["counts"]
+        for each in pc.value_counts(outcome.resolved.changes["change"]).to_pylist()
+    }
+    return ", ".join(f"{counts.get(change, 0):,} {change}" for change in CHANGES)
+
+
+def _review(outcome: Outcome, path: Path) -> str:
+    if not outcome.doubts:
+        return "No pair needs a look"
+    listed = len(outcome.doubts)
+    capped = f"; the {listed:,} most important are" if listed < outcome.doubts_in_all else ""
+    pairs = counted(outcome.doubts_in_all, "pair needs", "pairs need")
+    return f"{pairs} a look{capped} in {path / REVIEW}: type same or different and run again"
+
+
+def summary_lines(outcome: Outcome, path: Path, since: RunFolder | None, unchanged: bool) -> list[str]:
+    """`since` is the run that was continued."""
+    lines = [
+        f"Read {table.path or table.source}: {counted(table.data.num_rows, 'row')} ({table.reading.describe()})"
+        for table in outcome.tables
+    ]
+    lines.append(_filler(outcome.filler))
+    rows, entities = outcome.claims.num_rows, outcome.golden.num_rows
+    lines.append(f"{counted(rows, 'row')} in, {counted(entities, 'entity', 'entities')} out")
+    if since is not None:
+        last = "the last run" if since.path == path else str(since.path)
+        lines.append(f"Since {last}: {'nothing new' if unchanged else _changes(outcome)}")
+    if lapsed := Counter(bool(d.absent) for d in outcome.resolved.decisions if d.verdict):
+        rest = f"; {counted(lapsed[True], 'no longer applies', 'no longer apply')}" if lapsed[True] else ""
+        lines.append(f"Obeyed {counted(lapsed[False], 'decision')}{rest}")
+    lines.append(_review(outcome, path))
+    lines.append(f"The clean list is {path / GOLDEN}; {path / REPORT} shows how it was made")
+    return lines

@@ -1,0 +1,130 @@
+"""Classify and match with what earlier runs left: ids, decisions and schema edits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from daqs_cli.arrays import Array
+from daqs_cli.classes.schema import Schema
+from daqs_cli.match.duplicates import Matching, find_duplicates
+from daqs_cli.match.records import prepare_records
+from daqs_cli.runs.decisions import DIFFERENT, SAME, Decision, check_consistent, ends_of, latest, rules_of
+from daqs_cli.runs.fingerprints import Roster, roster_of
+from daqs_cli.runs.folder import REVIEW, SCHEMA, RunFolder
+from daqs_cli.runs.follow import NOWHERE, follow
+from daqs_cli.runs.ids import former_ids, lasting_ids, list_changes
+from daqs_cli.runs.schema_edits import Edits, apply_edits, for_sources
+from daqs_cli.tables.documents import Document
+from daqs_cli.tables.table import Table
+
+NAMED_IN_A_NOTE = 5  # decisions; review.csv lists them all
+
+
+@dataclass(frozen=True)
+class Resolved:
+    """Which entity each record belongs to, and what led to that."""
+
+    roster: Roster
+    matching: Matching
+    ids: Array
+    last_id: int
+    decisions: list[Decision]
+    changes: pa.Table
+
+
+@dataclass(frozen=True)
+class Past:
+    """The runs to continue from."""
+
+    note: Callable[[str], None]
+    folders: list[RunFolder] = field(default_factory=list)  # the first gives the ids; later decisions win
+    baseline: RunFolder | None = None  # changes are listed since this one
+
+    @classmethod
+    def of(cls, previous: Path | None, own: RunFolder | None, note: Callable[[str], None]) -> "Past":
+        """`own` is the run in the output folder. One that already continues `previous` has taken it in."""
+        if previous is None or (own and previous.exists() and own.path.samefile(previous)):
+            return cls(note, [own] if own else [], own)
+        earlier = RunFolder.open(previous)
+        if own is None:
+            return cls(note, [earlier], earlier)
+        return cls(note, [own] if own.state.continues == earlier.digest else [earlier, own], earlier)
+
+    def edits(self, document: Document) -> Edits:
+        edits: Edits = {}
+        for folder in self.folders:
+            for source, columns in for_sources(folder.edits, folder.state.schema, document).items():
+                edits[source] = edits.get(source, {}) | columns
+        return edits
+
+    def edited(self, document: Document, given: bool) -> tuple[Document, Edits]:
+        """The document with the edits of schema.json, and the edits in force. A given schema overrules them."""
+        edits = self.edits(document)
+        if not edits:
+            return document, {}
+        path = self.folders[-1].path / SCHEMA
+        if given:
+            self.note(f"{path}: the schema you gave overrules your edits here, which are kept for later runs")
+            return document, {}
+        document, unfit = apply_edits(document, edits)
+        if unfit:
+            self.note(
+                f"{path}: your edits of {', '.join(unfit)} are kept, but fit no column or earlier counterpart"
+            )
+        return document, edits
+
+    def resolve(self, tables: Sequence[Table], schema: Schema, threshold: float) -> Resolved:
+        records, roster = prepare_records(tables, schema), roster_of(tables, schema)
+        followed = [_followed(folder, roster) for folder in self.folders]
+        decisions = latest(decision for _, some in followed for decision in some)
+        check_consistent(decisions)
+        self._note_on(decisions)
+        rules = rules_of(decisions, roster)
+        matching = find_duplicates(records, threshold, rules[SAME], rules[DIFFERENT])
+        if self.baseline is None:
+            ids = matching.entities
+            changes = list_changes(ids[:0], np.zeros_like(ids), ids)
+            return Resolved(roster, matching, ids, int(ids.max(initial=0)), decisions, changes)
+        former, last_id = followed[0][0], self.folders[0].state.last_id
+        ids = lasting_ids(matching.entities, former, last_id)
+        if self.baseline is not self.folders[0]:
+            former, _ = _followed(self.baseline, roster)
+        changes = list_changes(self.baseline.state.ids, former, ids)
+        return Resolved(roster, matching, ids, max(last_id, int(ids.max(initial=0))), decisions, changes)
+
+    def _note_on(self, decisions: Sequence[Decision]) -> None:
+        for folder in self.folders:
+            still = {decision.pair for decision in folder.decisions if decision.verdict}
+            if withdrawn := [d for d in folder.state.decisions if d.verdict and d.pair not in still]:
+                self.note(
+                    f"{folder.path / REVIEW}: withdrawn, as the decision was emptied: {_some(withdrawn)}"
+                )
+            if (workbook := (folder.path / REVIEW).with_suffix(".xlsx")).exists():
+                self.note(f"{workbook} is not read; save it as {REVIEW} for its decisions to count")
+        if lapsed := [decision for decision in decisions if decision.verdict and decision.absent]:
+            self.note(
+                f"no longer applies, as a record has left the input (kept for its return): {_some(lapsed)}"
+            )
+
+
+def _some(decisions: Sequence[Decision]) -> str:
+    more = len(decisions) - NAMED_IN_A_NOTE
+    return ", ".join(map(str, decisions[:NAMED_IN_A_NOTE])) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _followed(folder: RunFolder, roster: Roster) -> tuple[Array, list[Decision]]:
+    """The id that each of today's records had in that run, and its decisions in today's names."""
+    old, ends = folder.state.roster, ends_of(folder.decisions)
+    strays = [end for end in ends if end.absent]
+    places = follow(old, roster, strays)
+    origins = {end: old.position(end.name) for end in ends if not end.absent}
+    origins |= {end: len(old) + place for place, end in enumerate(strays)}
+    now = {
+        end: replace(end, absent=True) if places[origin] == NOWHERE else roster.fingerprint(places[origin])
+        for end, origin in origins.items()
+    }
+    former = former_ids(folder.state.ids, places[: len(old)], len(roster))
+    return former, [decision.moved(now) for decision in folder.decisions]

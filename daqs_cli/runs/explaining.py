@@ -1,0 +1,163 @@
+"""Reopen a finished run, to say why two records merged or not and why each golden value won."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from daqs_cli.align.attributes import OWN_COLUMNS, attributes_of
+from daqs_cli.arrays import Array
+from daqs_cli.classes.schema import Schema, schema_of
+from daqs_cli.errors import DaqsError
+from daqs_cli.match.explanation import PairWeight, rebuild_scorer, weigh_groups, weigh_pairs
+from daqs_cli.match.records import prepare_records
+from daqs_cli.match.score import Scorer
+from daqs_cli.reconcile.claims import index_claims
+from daqs_cli.reconcile.golden import apply_model
+from daqs_cli.reconcile.model import learn_model
+from daqs_cli.reconcile.workload import at, parse_workload
+from daqs_cli.runs.decisions import DIFFERENT, Chains, Decision
+from daqs_cli.runs.folder import CLAIMS, COSTS, MODEL, RunFolder
+from daqs_cli.runs.portraits import Portraits
+from daqs_cli.tables.read import ReadOptions, read_table
+from daqs_cli.tables.table import Table
+from daqs_cli.tables.terminal import excerpt
+
+SEARCHED_FOR_A_LINK = 1000  # rows of an entity
+
+
+@dataclass(frozen=True)
+class PairStory:
+    names: tuple[str, str]
+    entities: tuple[int, int]
+    values: dict[str, list[str]]
+    weight: PairWeight
+    threshold: float
+    decisions: list[Decision]  # those that settle the matter
+    links: list[
+        tuple[str, str, float]
+    ]  # in one entity: each record, its best match there, and the probability
+    as_entities: float | None  # in two entities, one of several rows: the probability that they are one
+
+
+@dataclass(frozen=True)
+class EntityStory:
+    entity: int
+    names: list[str]
+    values: dict[str, list[str]]
+    decisions: list[Decision]
+    golden: dict[str, dict[str, Any]]  # as `Reconciliation.why` gives it
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    """It needs the folder alone: the input files may be gone."""
+
+    folder: RunFolder
+
+    @cached_property
+    def schema(self) -> Schema:
+        return schema_of(self.folder.state.schema)
+
+    @cached_property
+    def claims(self) -> pa.Table:
+        path = self.folder.path / CLAIMS
+        claims = read_table(path, ReadOptions(header=True, title_rows=0)).data
+        attributes = (name for some in attributes_of(self.schema).values() for name in some.values())
+        ids = pa.array(self.folder.state.ids).cast(pa.string())
+        expected = [*OWN_COLUMNS, *dict.fromkeys(attributes)]
+        if claims.column_names != expected or not claims["entity"].equals(pa.chunked_array([ids])):
+            raise DaqsError(f"{path} has changed since the run; run again to write it anew")
+        return claims
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        state, attributes = self.folder.state, attributes_of(self.schema)
+        tables = [
+            Table(
+                source,
+                pa.table(
+                    {name: self.claims[own].slice(start, rows) for name, own in attributes[source].items()}
+                ),
+            )
+            for (source, rows), start in zip(state.roster.sources.items(), state.roster.starts, strict=False)
+        ]
+        records, model = prepare_records(tables, self.schema), self.folder.json(MODEL)
+        try:
+            return rebuild_scorer(records, model, state.fitted_to)
+        except (KeyError, TypeError, ValueError):
+            raise DaqsError(
+                f"{self.folder.path / MODEL} was edited or is from another version of daqs; run again"
+            ) from None
+
+    def position(self, name: str) -> int:
+        with at(str(self.folder.path)):
+            return self.folder.state.roster.position(name)
+
+    def members(self, entity: int) -> Array:
+        return np.flatnonzero(self.folder.state.ids == entity)
+
+    def pair(self, left_name: str, right_name: str) -> PairStory:
+        state, rows = self.folder.state, (self.position(left_name), self.position(right_name))
+        if rows[0] == rows[1]:
+            raise DaqsError(f"both records are {left_name}; name two records, or one to see its entity")
+        one, other = (int(state.ids[row]) for row in rows)
+        ours, theirs = self.members(one), self.members(other)
+        if one == other:
+            decisions = Chains(state.decisions).between(*map(state.roster.fingerprint, rows))
+        else:
+            decisions = [d for d in self._decisions_among({one, other}) if d.verdict == DIFFERENT]
+        return PairStory(
+            (state.roster.name(rows[0]), state.roster.name(rows[1])),
+            (one, other),
+            Portraits(self.claims, self.schema).of(rows),
+            weigh_pairs(self.scorer, rows[:1], rows[1:])[0],
+            state.threshold,
+            decisions,
+            [self._best_link(row, ours) for row in rows] if one == other else [],
+            weigh_groups(self.scorer, ours, theirs) if one != other and len(ours) + len(theirs) > 2 else None,
+        )
+
+    def _best_link(self, row: int, members: Array) -> tuple[str, str, float]:
+        others, roster = members[members != row][:SEARCHED_FOR_A_LINK].tolist(), self.folder.state.roster
+        weights = weigh_pairs(self.scorer, [row] * len(others), others)
+        best = int(np.argmax([weight.bits for weight in weights]))
+        return roster.name(row), roster.name(others[best]), weights[best].probability
+
+    def _decisions_among(self, entities: set[int]) -> list[Decision]:
+        """Those inside one entity, or between two."""
+        ids = self.folder.state.ids
+        return [
+            decision
+            for decision in self.folder.state.decisions
+            if decision.verdict
+            and not decision.absent
+            and {ids[self.position(end.name)] for end in decision.pair} == entities
+        ]
+
+    def entity(self, name: str) -> EntityStory:
+        """`name` is an entity's id, or one of its records."""
+        state = self.folder.state
+        entity = (
+            int(state.ids[self.position(name)])
+            if ":" in name
+            else int(name)
+            if name.isdecimal() and len(name) < 19
+            else 0
+        )
+        if not len(rows := self.members(entity)):
+            retired = "is retired; changes.csv of the run that retired it says why"
+            problem = retired if 0 < entity <= state.last_id else "is not there; take an id from golden.csv"
+            raise DaqsError(f"{self.folder.path}: the entity {excerpt(name)} {problem}")
+        stated = self.folder.json(COSTS).get("workload")
+        workload = parse_workload(stated, str(self.folder.path / COSTS)) if stated else None
+        model = learn_model(index_claims(self.claims), workload, self.schema if state.overruled else None)
+        return EntityStory(
+            entity,
+            [state.roster.name(row) for row in rows],
+            Portraits(self.claims, self.schema).of(rows.tolist()),
+            self._decisions_among({entity}),
+            apply_model(model, index_claims(self.claims.take(rows))).why(str(entity)),
+        )

@@ -1,0 +1,36 @@
+"""What matching took for filler, for the user to hear of."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from daqs_cli.arrays import mask
+from daqs_cli.classes.catalog import EVIDENCE
+from daqs_cli.classes.filler import is_placeholder
+from daqs_cli.classes.registry import clean
+from daqs_cli.classes.schema import Schema
+from daqs_cli.match.records import Filler, Records
+from daqs_cli.runs.fingerprints import CELLS, Roster
+from daqs_cli.tables.table import Table
+
+SEARCHED_ROWS = 10_000  # filler that is worth a mention shows in a sample of this size
+LEAST_ROWS = 3  # an invalid value in fewer is a typo
+
+
+def ignored_filler(tables: Sequence[Table], schema: Schema, records: Records, roster: Roster) -> list[Filler]:
+    """Values that many strangers share, placeholders, and invalid values that recur; commonest first."""
+    rows = Counter({(found.field.replace("_", " "), found.value): found.rows for found in records.filler})
+    searched = roster.marks[CELLS] % np.uint64(len(roster) // SEARCHED_ROWS + 1) == 0
+    for table, chosen in zip(tables, np.split(searched, roster.starts[1:-1]), strict=True):
+        for column in (column for column in schema[table.source] if column.role == EVIDENCE):
+            cells = table.data[column.name]
+            values, counts = pc.value_counts(cells.filter(chosen)).flatten()
+            void = mask(clean(column.measure, values).is_null()) & mask(pc.not_equal(values, ""))
+            values, counts = values.filter(void), counts.filter(void)
+            values = values.filter(is_placeholder(values) | mask(pc.greater_equal(counts, LEAST_ROWS)))
+            if len(values):
+                for each in pc.value_counts(cells.filter(pc.is_in(cells, values))).to_pylist():
+                    rows[(column.label or column.name).replace("_", " "), each["values"]] += each["counts"]
+    return [Filler(*key, count) for key, count in sorted(rows.items(), key=lambda item: (-item[1], item[0]))]

@@ -1,0 +1,131 @@
+"""What a record is known by from one run to the next, and the names by which users call it."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from daqs_cli.arrays import Array, hash_strings, mix, parallel_map
+from daqs_cli.classes.catalog import EVIDENCE, KEY
+from daqs_cli.classes.registry import MEASURES
+from daqs_cli.classes.schema import Column, Schema
+from daqs_cli.errors import DaqsError
+from daqs_cli.tables.table import Table
+from daqs_cli.tables.terminal import excerpt
+
+# A record's four marks; 0 where it has no such cells.
+CELLS = 0  # a hash of every cell with the name of its column
+COMPARED = 1  # a hash of the cells that matching compares, whatever their columns are called
+SOURCE_KEY = 2  # a hash of the source's own key
+SKETCH = 3  # a bit for each identifying cell, so that an edited record keeps most of its bits
+MARKS = 4
+
+WRITTEN = re.compile(
+    rf"(?s)(?P<source>.+):(?:was-)?(?P<row>[0-9]{{1,15}})#(?P<marks>[0-9a-f]{{{16 * MARKS}}})"
+)
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    source: str
+    row: int
+    marks: tuple[int, ...]
+    absent: bool = False  # the record has left the input, and `row` is where it last was
+
+    @property
+    def name(self) -> str:
+        return f"{self.source}:{'was-' * self.absent}{self.row}"
+
+    def __str__(self) -> str:
+        return f"{self.name}#{''.join(f'{mark:016x}' for mark in self.marks)}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Fingerprint":
+        if not (found := WRITTEN.fullmatch(text)):
+            raise DaqsError(f"the fingerprint {excerpt(text)} is damaged; clear it to go by the name alone")
+        marks = tuple(np.frombuffer(bytes.fromhex(found["marks"]), ">u8").tolist())
+        return cls(found["source"], int(found["row"]), marks, found.start("row") > found.end("source") + 1)
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The records of one run, in input order."""
+
+    sources: dict[str, int]  # the number of rows of each
+    marks: Array  # [mark, record]
+
+    def __len__(self) -> int:
+        return self.marks.shape[1]
+
+    @cached_property
+    def starts(self) -> Array:
+        return np.cumsum([0, *self.sources.values()])
+
+    @cached_property
+    def tables(self) -> Array:
+        """Each record's place among the sources."""
+        return np.repeat(np.arange(len(self.sources)), list(self.sources.values()))
+
+    def same_as(self, other: "Roster") -> bool:
+        same_sources = list(self.sources.items()) == list(other.sources.items())
+        return same_sources and np.array_equal(self.marks[CELLS], other.marks[CELLS])
+
+    def fingerprint(self, position: int) -> Fingerprint:
+        table = int(np.searchsorted(self.starts, position, "right")) - 1
+        row = int(position - self.starts[table]) + 1
+        return Fingerprint(list(self.sources)[table], row, tuple(self.marks[:, position].tolist()))
+
+    def name(self, position: int) -> str:
+        return self.fingerprint(position).name
+
+    def find(self, name: str) -> int | None:
+        """The position of a record called like `crm:3`. Case matters only where sources differ in it."""
+        source, _, row = (part.strip() for part in name.rpartition(":"))
+        known = {each.casefold(): each for each in self.sources} | {each: each for each in self.sources}
+        source = known.get(source) or known.get(source.casefold(), "")
+        if not re.fullmatch("[0-9]{1,15}", row) or not 1 <= int(row) <= self.sources.get(source, 0):
+            return None
+        return int(self.starts[list(self.sources).index(source)]) + int(row) - 1
+
+    def position(self, name: str) -> int:
+        if (position := self.find(name)) is None:
+            ranges = ", ".join(
+                f"{source}:1 to {source}:{rows}" for source, rows in self.sources.items() if rows
+            )
+            raise DaqsError(f"the run has no record {excerpt(name)}; its records are {ranges}")
+        return position
+
+
+def key_column(table: Table, columns: list[Column]) -> str | None:
+    """A key that several files share counts as evidence, and is a key still. Row counters come last."""
+    keys = [column.name for column in columns if column.role == KEY]
+    keys += [column.name for column in columns if column.role == EVIDENCE and column.label == "identifier"]
+
+    def counts_rows(name: str) -> bool:
+        rows = table.data.num_rows
+        return rows > 0 and table.data[name][-1].as_py() in (str(rows), str(rows - 1))
+
+    return min(keys, key=counts_rows, default=None)
+
+
+def _marks(table: Table, columns: list[Column]) -> Array:
+    key, marks = key_column(table, columns), np.zeros((MARKS, table.data.num_rows), np.uint64)
+    hashed = parallel_map(lambda column: hash_strings(table.data[column.name]), columns)
+    for column, hashes in zip(columns, hashed, strict=True):
+        marks[CELLS] += hashes * np.uint64(2 * zlib.crc32(column.name.encode()) + 1)
+        if column.name == key:
+            marks[SOURCE_KEY] = hashes
+        elif column.role == EVIDENCE:
+            marks[COMPARED] += hashes
+            if MEASURES[column.measure].identifies:
+                marks[SKETCH] |= (hashes != 0).astype(np.uint64) << (hashes >> np.uint64(58))
+    marks[CELLS] = mix(marks[CELLS])
+    return marks
+
+
+def roster_of(tables: Sequence[Table], schema: Schema) -> Roster:
+    marks = [_marks(table, schema[table.source]) for table in tables]
+    return Roster({table.source: table.data.num_rows for table in tables}, np.hstack(marks))

@@ -1,0 +1,72 @@
+"""The whole job: from tables to the files of a run folder."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import pyarrow as pa
+
+from daqs_cli.align.attributes import stack_claims
+from daqs_cli.classes.schema import schema_of
+from daqs_cli.match.doubts import Doubt, find_doubts
+from daqs_cli.match.records import Filler
+from daqs_cli.reconcile.golden import reconcile_claims
+from daqs_cli.reconcile.workload import Workload
+from daqs_cli.runs.continuation import Past, Resolved
+from daqs_cli.runs.decisions import SAME, rules_of
+from daqs_cli.runs.filler import ignored_filler
+from daqs_cli.runs.portraits import Portraits
+from daqs_cli.tables.documents import Document
+from daqs_cli.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tables: list[Table]
+    document: Document  # the schema
+    resolved: Resolved
+    threshold: float
+    overruled: bool
+    claims: pa.Table
+    golden: pa.Table
+    costs: dict[str, Any]
+    doubts: list[Doubt]
+    doubts_in_all: int
+    filler: list[Filler]
+
+    @property
+    def portraits(self) -> Portraits:
+        return Portraits(self.claims, schema_of(self.document))
+
+
+def do_job(
+    tables: list[Table],
+    document: Document,
+    past: Past,
+    threshold: float,
+    workload: Workload | None,
+    overruled: bool,
+    step: Callable[[str], None],
+) -> Outcome:
+    """As in a pipe, reconciliation sees the schema only if the user `overruled` some of it."""
+    schema = schema_of(document)
+    step(f"Finding the duplicates among {sum(table.data.num_rows for table in tables):,} rows")
+    resolved = past.resolve(tables, schema, threshold)
+    doubts, count = find_doubts(resolved.matching, rules_of(resolved.decisions, resolved.roster)[SAME])
+    filler = ignored_filler(tables, schema, resolved.matching.scorer.records, resolved.roster)
+    step("Choosing the golden values")
+    claims = stack_claims(tables, schema, resolved.ids)
+    result = reconcile_claims(claims, workload, schema if overruled else None)
+    return Outcome(
+        tables,
+        document,
+        resolved,
+        threshold,
+        overruled,
+        claims,
+        result.golden(),
+        result.summary(),
+        doubts,
+        count,
+        filler,
+    )

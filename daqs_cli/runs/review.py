@@ -1,0 +1,127 @@
+"""review.csv: the doubtful pairs go out, and the user's decisions come back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from daqs_cli.errors import DaqsError
+from daqs_cli.match.doubts import Doubt
+from daqs_cli.reconcile.workload import at
+from daqs_cli.runs.decisions import UNDECIDED, VERDICTS, Decision, check_consistent, ends_of, latest
+from daqs_cli.runs.fingerprints import Fingerprint, Roster
+from daqs_cli.runs.follow import NO_RECORDS, NOWHERE, follow
+from daqs_cli.runs.portraits import Portraits
+from daqs_cli.tables.read import ReadOptions, read_table
+from daqs_cli.tables.terminal import excerpt
+
+SIDES = ("left", "right")
+LEADING = ("decision", *SIDES, "status", "probability", "reason")
+FINGERPRINTS = tuple(f"{side}_fingerprint" for side in SIDES)
+VALUE_ENDINGS = tuple(f" ({side})" for side in SIDES)
+DECIDED, LAPSED = "decided", "lapsed"
+
+Row = dict[str, str]
+
+
+def review_table(
+    doubts: Sequence[Doubt], decisions: Sequence[Decision], roster: Roster, portraits: Portraits
+) -> pa.Table:
+    """The open questions, then what has been decided."""
+    noted = {decision.pair: decision for decision in decisions}
+    rows: list[tuple[Decision, str, str, str]] = []
+    for doubt in doubts:
+        asked = Decision(UNDECIDED, roster.fingerprint(doubt.left), roster.fingerprint(doubt.right))
+        status = "merged" if doubt.merged else "apart"
+        rows.append((noted.pop(asked.pair, asked), status, f"{doubt.probability:.2f}", doubt.reason))
+    for decision in noted.values():
+        if decision.absent:
+            rows.append((decision, LAPSED, "", f"not in the input: {', '.join(decision.absent)}"))
+        else:
+            rows.append((decision, DECIDED, "", "your decision" if decision.verdict else "your note"))
+    ends = [[decision.left for decision, *_ in rows], [decision.right for decision, *_ in rows]]
+    leading = [(d.verdict, d.left.name, d.right.name, *rest) for d, *rest in rows]
+    columns = {name: [row[place] for row in leading] for place, name in enumerate(LEADING)}
+    for name in sorted({name for decision in decisions for name in decision.notes}):
+        columns[name] = [decision.notes.get(name, "") for decision, *_ in rows]
+    shown = [portraits.of([roster.find(end.name) for end in side]) for side in ends]
+    for name in portraits.headings:
+        columns |= {name + ending: side[name] for ending, side in zip(VALUE_ENDINGS, shown, strict=True)}
+    columns |= {name: list(map(str, side)) for name, side in zip(FINGERPRINTS, ends, strict=True)}
+    return pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
+
+
+def read_review(path: Path, roster: Roster, kept: Sequence[Decision]) -> list[Decision]:
+    """The decisions that the run kept, brought up to date with what the user has typed since.
+
+    A row that was deleted changes nothing; emptying the decision of a decided row withdraws it.
+    """
+    typed = _typed(path, roster)
+    known = _recognised([end for end in ends_of(d for _, d, _ in typed) if not end.absent], roster)
+    earlier = {decision.pair: decision for decision in kept}
+    said: dict[frozenset[Fingerprint], tuple[int, Decision]] = {}
+    for line, decision, was_decided in typed:
+        decision = decision.moved(known)
+        if len(decision.pair) == 1:
+            raise DaqsError(f"{path}, row {line}: both sides are {decision.left.name}; name two records")
+        first_line, first = said.get(decision.pair, (line, decision))
+        if first.verdict and decision.verdict and first.verdict != decision.verdict:
+            raise DaqsError(
+                f"{path}, rows {first_line} and {line}: these decisions contradict each other: "
+                f"{first}, but {decision}; change one of them"
+            )
+        before = earlier.get(decision.pair, decision)
+        verdict = decision.verdict or first.verdict or (UNDECIDED if was_decided else before.verdict)
+        notes = {**(before.notes if not was_decided else {}), **first.notes, **decision.notes}
+        said[decision.pair] = line, replace(decision, verdict=verdict, notes=notes)
+    decisions = latest([*kept, *(decision for _, decision in said.values())])
+    with at(str(path)):
+        check_consistent(decisions)
+    return decisions
+
+
+def _typed(path: Path, roster: Roster) -> list[tuple[int, Decision, bool]]:
+    """Each row that says something, with its number in a spreadsheet and whether it had been decided."""
+    table = read_table(path, ReadOptions(header=True, title_rows=0)).data
+    ours = (*LEADING, *FINGERPRINTS)
+    table = table.rename_columns([n.lower() if n.lower() in ours else n for n in table.column_names])
+    if missing := [name for name in LEADING[:3] if name not in table.column_names]:
+        raise DaqsError(f"{path}: no column {missing[0]!r}; the first row must start decision,left,right")
+    added = [name for name in table.column_names if name not in ours and not name.endswith(VALUE_ENDINGS)]
+    typed = []
+    for line, row in enumerate(table.to_pylist(), start=2):
+        verdict, notes = row["decision"].strip().lower(), {name: row[name] for name in added if row[name]}
+        was_decided = row.get("status") in (DECIDED, LAPSED)
+        if verdict or notes or was_decided:
+            with at(f"{path}, row {line}"):
+                if verdict and verdict not in VERDICTS:
+                    raise DaqsError(
+                        f"{excerpt(row['decision'])} is no decision; type same or different, or nothing"
+                    )
+                left, right = (_end(row, side, roster) for side in SIDES)
+            typed.append((line, Decision(verdict, left, right, notes), was_decided))
+    return typed
+
+
+def _end(row: Row, side: str, roster: Roster) -> Fingerprint:
+    """The fingerprint if there is one, since a spreadsheet may have turned a name like 12:3 into a time."""
+    if not (written := row.get(f"{side}_fingerprint", "").strip()):
+        return roster.fingerprint(roster.position(row[side]))
+    end = Fingerprint.parse(written)
+    if roster.find(row[side]) not in (None, roster.find(end.name)):
+        raise DaqsError(
+            f"{side} is {row[side]}, but {side}_fingerprint is that of {end.name}; "
+            f"clear the fingerprint if you mean {row[side]}"
+        )
+    return end
+
+
+def _recognised(ends: Sequence[Fingerprint], roster: Roster) -> Mapping[Fingerprint, Fingerprint]:
+    """The roster's own fingerprints for those that an older review.csv holds."""
+    older = [end for end in ends if (at := roster.find(end.name)) is None or roster.fingerprint(at) != end]
+    places = follow(NO_RECORDS, roster, older).tolist() if older else []
+    return {
+        end: replace(end, absent=True) if place == NOWHERE else roster.fingerprint(place)
+        for end, place in zip(older, places, strict=True)
+    }

@@ -1,0 +1,120 @@
+"""Write a run's files all at once, keeping a copy of any work of the user's that they replace."""
+
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from daqs_cli.errors import DaqsError
+from daqs_cli.runs import folder as names
+from daqs_cli.runs.continuation import Past
+from daqs_cli.runs.folder import FORMAT_VERSION, RunFolder, State
+from daqs_cli.runs.job import Outcome
+from daqs_cli.runs.review import review_table
+from daqs_cli.runs.schema_edits import has_other_edits
+from daqs_cli.tables.atomic import Content, write_files
+from daqs_cli.tables.documents import EMBEDDED
+from daqs_cli.tables.json_text import encode_json
+from daqs_cli.tables.write import table_pieces
+
+
+def _state_of(outcome: Outcome, past: Past, own: RunFolder | None) -> State:
+    resolved, document = outcome.resolved, outcome.document
+    records = resolved.matching.scorer.records
+    fitted_to = np.empty(len(records), np.int64)
+    fitted_to[records.input_rows] = resolved.matching.fitted_to
+    # The rows of a piped table are in the claims already.
+    entries = [
+        {key: value for key, value in entry.items() if key != EMBEDDED} | {"rows": table.data.num_rows}
+        for entry, table in zip(document["tables"], outcome.tables, strict=True)
+    ]
+    since = past.baseline
+    return State(
+        resolved.roster,
+        resolved.ids,
+        fitted_to,
+        resolved.last_id,
+        resolved.decisions,
+        document | {"tables": entries},
+        past.edits(document),
+        outcome.overruled,
+        outcome.threshold,
+        None if since is None else since.state.continues if since is own else since.digest,
+    )
+
+
+def nothing_new(outcome: Outcome, past: Past, own: RunFolder | None) -> bool:
+    """The same records in the same entities: changes.csv still tells of the last run that had news."""
+    return (
+        own is not None
+        and own is past.baseline
+        and own.state.roster.same_as(outcome.resolved.roster)
+        and np.array_equal(own.state.ids, outcome.resolved.ids)
+    )
+
+
+def _work_at_risk(own: RunFolder, past: Past) -> dict[str, str]:
+    """The files that hold something of the user's which this run does not take over, and what that is."""
+    if own in past.folders:
+        lost = has_other_edits(own.state.schema, own.schema)
+        return (
+            {names.SCHEMA: "only edits of class, measure, role and counterpart are taken over"}
+            if lost
+            else {}
+        )
+    at_risk = {}
+    for name, holds_work in ((names.REVIEW, lambda: own.decisions), (names.SCHEMA, lambda: _is_edited(own))):
+        try:
+            keep = bool(holds_work())
+        except (DaqsError, OSError):  # what cannot be read may hold anything
+            keep = True
+        if keep and (own.path / name).is_file():
+            at_risk[name] = "--fresh does not use it"
+    return at_risk
+
+
+def _is_edited(folder: RunFolder) -> bool:
+    return bool(folder.edits) or folder.schema != folder.state.schema
+
+
+def _spare_name(path: Path) -> Path:
+    options = (path.with_stem(f"{path.stem}.old{number if number > 1 else ''}") for number in count(1))
+    return next(option for option in options if not option.exists())
+
+
+def save_run(
+    path: Path,
+    outcome: Outcome,
+    report: str,
+    past: Past,
+    own: RunFolder | None,
+    protect: Iterable[str | Path],
+) -> None:
+    """`own` is the run that the folder holds now."""
+    resolved, state = outcome.resolved, _state_of(outcome, past, own)
+    scorer = resolved.matching.scorer
+    tables = {
+        names.GOLDEN: outcome.golden,
+        names.CLAIMS: outcome.claims,
+        names.REVIEW: review_table(outcome.doubts, resolved.decisions, resolved.roster, outcome.portraits),
+        names.CHANGES: resolved.changes,
+    }
+    if nothing_new(outcome, past, own) and (path / names.CHANGES).exists():
+        del tables[names.CHANGES]
+    model = {"format_version": FORMAT_VERSION, "kind": "match-model", **scorer.model.to_json(scorer.records)}
+    contents: dict[str, Content] = {name: table_pieces(table, bom=True) for name, table in tables.items()}
+    contents |= {
+        names.REPORT: report.encode(),
+        names.SCHEMA: encode_json(state.schema),
+        names.MODEL: encode_json(model),
+        names.COSTS: encode_json(outcome.costs),
+        **state.files(),
+    }
+    at_risk = _work_at_risk(own, past) if own else {}
+    spares = {name: _spare_name(path / name) for name in at_risk}
+    files: dict[Path, Content] = {spare: (path / name).read_bytes() for name, spare in spares.items()}
+    path.mkdir(parents=True, exist_ok=True)
+    write_files(files | {path / name: content for name, content in contents.items()}, protect)
+    for name, why in at_risk.items():
+        past.note(f"your {name} is kept as {spares[name]}: {why}")

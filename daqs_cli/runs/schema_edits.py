@@ -1,0 +1,85 @@
+"""What the user changed in a run folder's schema.json, kept apart so that it applies to later exports."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from daqs_cli.classify.overrule import copy_columns
+from daqs_cli.tables.documents import Document, Entry, column_names_of
+
+EDITABLE = ("class", "measure", "role", "counterpart")
+
+Edits = dict[str, dict[str, dict[str, Any]]]  # source -> column -> key -> value
+
+
+def _columns(document: Document) -> dict[tuple[str, str], Entry]:
+    return {
+        (table["source"], column["name"]): column
+        for table in document["tables"]
+        for column in table["columns"]
+    }
+
+
+def with_new_edits(edits: Edits, written: Document, found: Document) -> Edits:
+    """Add the differences between the schema as a run wrote it and as it is found now."""
+    edits = {source: {name: dict(keys) for name, keys in some.items()} for source, some in edits.items()}
+    ours = _columns(written)
+    for (source, name), column in _columns(found).items():
+        before = ours.get((source, name), column)
+        if changed := {
+            key: column[key] for key in EDITABLE if key in column and column[key] != before.get(key)
+        }:
+            edits.setdefault(source, {}).setdefault(name, {}).update(changed)
+    return edits
+
+
+def has_other_edits(written: Document, found: Document) -> bool:
+    def rest(document: Document) -> Document:
+        document = copy_columns(document)
+        for column in _columns(document).values():
+            for key in EDITABLE:
+                column.pop(key, None)
+        return document
+
+    return rest(written) != rest(found)
+
+
+def for_sources(edits: Edits, written: Document, document: Document) -> Edits:
+    """The edits under today's names: a file with a new name succeeds the one that had its columns."""
+    before, now = (
+        {t["source"]: set(column_names_of(t)) for t in each["tables"]} for each in (written, document)
+    )
+    arrived, renamed = [source for source in now if source not in before], {}
+    for source in (source for source in before if source not in now):
+        successor = max(arrived, key=lambda other: len(before[source] & now[other]), default=None)
+        if successor and 2 * len(before[source] & now[successor]) > len(before[source]):
+            renamed[source] = successor
+            arrived.remove(successor)
+    references = {f"{old}:{name}": f"{new}:{name}" for old, new in renamed.items() for name in before[old]}
+
+    def carried(keys: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: references.get(value, value) if value else value for key, value in keys.items()}
+
+    return {
+        renamed.get(source, source): {name: carried(keys) for name, keys in some.items()}
+        for source, some in edits.items()
+    }
+
+
+def apply_edits(
+    document: Document, edits: Edits, keys: tuple[str, ...] = EDITABLE
+) -> tuple[Document, list[str]]:
+    """The document with these keys of the edits, and the edits that fit none of its columns."""
+    document = copy_columns(document)
+    columns, unfit = _columns(document), []
+    order = {table["source"]: place for place, table in enumerate(document["tables"])}
+    tables = {f"{source}:{name}": order[source] for source, name in columns}
+    for source, some in edits.items():
+        for name, changed in some.items():
+            partner = changed.get("counterpart")
+            if (source, name) not in columns or (
+                partner and tables.get(partner, len(order)) >= order[source]
+            ):
+                unfit.append(f"{source}:{name}")
+            else:
+                columns[source, name] |= {key: value for key, value in changed.items() if key in keys}
+    return document, unfit
