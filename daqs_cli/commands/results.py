@@ -1,22 +1,21 @@
 """What cost-report is given: a schema, claims, a reconciliation or a run folder."""
 
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
-from daqs_cli.classes.schema import Schema, schema_of
+from daqs_cli.classes.schema import schema_of
 from daqs_cli.commands.inputs import Argument, load_any
 from daqs_cli.errors import DaqsError
 from daqs_cli.reconcile.golden import reconcile_claims
 from daqs_cli.reconcile.workload import at, parse_workload
 from daqs_cli.report.evaluation import RECORD_COLUMNS, Json, Results
+from daqs_cli.runs.folder import CLAIMS, COSTS, RunFolder
 from daqs_cli.tables.read import ReadOptions, read_table
 from daqs_cli.tables.table import Table
 from daqs_cli.tables.yaml_files import read_yaml
 
 OWN_FORMAT = ReadOptions(header=True)
-RUN_FILES = ("schema.json", "claims.csv", "costs.json")
 WHAT_TO_GIVE = "give a schema, claims, the output of `daqs reconcile --format json`, or a run folder"
 
 
@@ -29,14 +28,14 @@ def load_results(argument: str, workload: Path | None) -> tuple[Results, list[st
     if workload:
         raise DaqsError(f"{given.name}: not claims, so --workload cannot apply; give it to reconcile or run")
     if found is None:
-        return _run_folder(Path(argument)), list(Path(argument).iterdir())
+        return _run_folder(RunFolder.open(Path(argument))), list(Path(argument).iterdir())
     if found.get("kind") == "reconciliation":
         return Results(None, _listed_records(found, given.name), lambda _whole: found), [given.path]
     return Results(_schema(found, given.name)), [given.path]
 
 
-def _schema(found: Table | Json, name: str) -> Json:
-    if isinstance(found, Table) or "kind" in found:
+def _schema(found: Json, name: str) -> Json:
+    if "kind" in found:
         raise DaqsError(f"{name}: nothing to report on; {WHAT_TO_GIVE}")
     for table in found["tables"]:
         if not all(isinstance(column.get("class", False), str | None) for column in table["columns"]):
@@ -68,22 +67,19 @@ def _listed_records(reconciliation: Json, name: str) -> pa.Table | None:
         raise DaqsError(f"{name}: its records are damaged; write it again with `daqs reconcile`") from None
 
 
-def _run_folder(folder: Path) -> Results:
-    schema_path, claims_path, costs_path = paths = [folder / name for name in RUN_FILES]
-    if missing := [path.name for path in paths if not path.is_file()]:
-        raise DaqsError(f"{folder}: not a run folder, as it has no {missing[0]}; make one with `daqs run`")
-    schema, costs = _schema(load_any(schema_path), str(schema_path)), load_any(costs_path)
-    claims = read_table(claims_path, OWN_FORMAT).data
-    if isinstance(costs, Table) or not set(RECORD_COLUMNS) <= set(claims.column_names):
-        raise DaqsError(f"{folder}: its costs or claims were edited; make it again with `daqs run`")
-    return Results(
-        schema,
-        claims.select(RECORD_COLUMNS),
-        lambda whole: _reconcile_again(claims, schema_of(schema), costs, str(costs_path)) if whole else costs,
-    )
+def _run_folder(folder: RunFolder) -> Results:
+    costs, claims = folder.json(COSTS), read_table(folder.path / CLAIMS, OWN_FORMAT).data
+    with folder.reading(CLAIMS):
+        records = claims.select(RECORD_COLUMNS)
 
+    def reconciliation(whole: bool) -> Json:
+        """The folder keeps only the summary, so the cells are worked out again as the run did."""
+        if not whole:
+            return costs
+        stated = (
+            parse_workload(costs["workload"], str(folder.path / COSTS)) if costs.get("workload") else None
+        )
+        schema = schema_of(folder.state.schema) if folder.state.overruled else None
+        return reconcile_claims(claims, stated, schema).to_json()
 
-def _reconcile_again(claims: pa.Table, schema: Schema, costs: dict[str, Any], name: str) -> Json:
-    """A run folder keeps only a summary, but true values are compared cell by cell."""
-    workload = parse_workload(costs["workload"], name) if costs.get("workload") else None
-    return reconcile_claims(claims, workload, schema).to_json()
+    return Results(folder.state.schema, records, reconciliation)

@@ -70,15 +70,13 @@ def test_true_values_alone_are_under_the_found_ids(report):
 
 @pytest.mark.parametrize("options", [[], ["--truth", "truth"]])
 def test_claims_the_pipe_and_a_run_folder_agree(daqs, report, options):
-    reconciled = daqs("reconcile", *PRICED, "--format", "json").bytes
-    Path("costs.json").write_bytes(reconciled)
-    direct, piped, folder = (
-        report(*PRICED, *options),
-        report(*options, stdin=reconciled),
-        report(".", *options),
-    )
-    assert direct == piped
-    assert folder.pop("classes")["tables"][0]["source"] == "billing"
+    Path("workload.yaml").write_text("queries: [{sql: SELECT email FROM c WHERE plan = 'basic'}]")
+    tables = "crm.csv", "billing.csv"
+    daqs("dedupe", *tables, "-o", "claims.csv")
+    daqs("run", *tables, "--workload", "workload.yaml", "-o", "out")
+    direct, folder = report(*PRICED, *options), report("out", *options)
+    assert report(*options, stdin=daqs("reconcile", *PRICED, "--format", "json").bytes) == direct
+    assert folder.pop("classes")["tables"][-1]["source"] == "billing"
     assert folder == direct
 
 
