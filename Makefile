@@ -8,7 +8,7 @@ SAMPLE := sample_data/crm.csv sample_data/billing.csv sample_data/newsletter.csv
 # Even an editable install holds a copy of configs/, so a change there installs again.
 INSTALLED_FROM := pyproject.toml constraints.txt $(shell find configs)
 
-.PHONY: demo test lint man snapshots bench
+.PHONY: demo test lint man snapshots model bench
 
 # Clean the sample exports into out/, then score the result against their truth.
 demo: $(VENV)/has-daqs
@@ -29,7 +29,11 @@ man: $(VENV)/has-dev
 snapshots: $(VENV)/has-dev
 	$(BIN)/pytest -q --snapshot-update
 
-# For example: make bench ARGS="shapes --rows 10000 100000". See docs/benchmarks.md.
+# Train the column classifier again.
+model: $(VENV)/has-build
+	$(BIN)/python -m daqs_cli.classify.build configs/model.npz
+
+# For example: make bench ARGS="shapes --shape wide --rows 10000". See docs/benchmarks.md.
 bench: $(VENV)/has-bench
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
@@ -41,6 +45,6 @@ $(VENV)/has-daqs: $(INSTALLED_FROM) | $(VENV)/pyvenv.cfg
 	$(INSTALL) .
 	@touch $@
 
-$(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: $(INSTALLED_FROM) | $(VENV)/pyvenv.cfg
+$(VENV)/has-dev $(VENV)/has-bench $(VENV)/has-build: $(VENV)/has-%: $(INSTALLED_FROM) | $(VENV)/pyvenv.cfg
 	$(INSTALL) '.[$*]'
 	@touch $(VENV)/has-daqs $@

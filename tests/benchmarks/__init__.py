@@ -1,0 +1,1 @@
+"""Time, memory and accuracy of whole processes. See docs/benchmarks.md."""
