@@ -19,7 +19,7 @@ classes:
   honorific: salutation, honorific, name prefix, courtesy, title of courtesy, anrede, civilité, tratamiento, aanhef, 敬称
   name_suffix: suffix, name suffix, sfx, generation, namenszusatz
   gender: >-
-    gender, sex, geschlecht, sexe, sexo, género, sesso, geslacht, kön, kjønn, sukupuoli, płeć, pohlaví, cinsiyet, пол, стать, φύλο, الجنس,
+    gender, sex, male, female, geschlecht, sexe, sexo, género, sesso, geslacht, kön, kjønn, sukupuoli, płeć, pohlaví, cinsiyet, пол, стать, φύλο, الجنس,
     性别, 性別, 성별
   date: >-
     date, dob, birthday, birthdate, date of birth, born, datum, geburtstag, geboren, naissance, fecha, nacimiento, nascimento, nascita,
@@ -33,7 +33,7 @@ classes:
   house_number: >-
     house number, house no, street number, street no, building number, hausnummer, hausnr, hnr, huisnummer, civico, husnummer, nr domu, дом
   unit: >-
-    unit, apt, apartment, suite, flat, room, floor, building, address 2, address line 2, addr 2, street 2, address 3, adresszusatz,
+    unit, apt, apartment, suite, flat, room, floor, building, address 2, address line 2, addr 2, street 2, adresszusatz,
     complément, complemento, piso, toevoeging, квартира
   full_address: full address, complete address, formatted address
   city: >-
@@ -47,7 +47,7 @@ classes:
     maakunta, województwo, kraj, megye, județ, область, регион, 省, 都道府県
   country: country, country code, nation, nationality, citizenship, land, staat, pays, país, paese, nazione, maa, kraj, ülke, страна, країна, 国家, 国
   postcode: >-
-    zip, zip code, postcode, postal, postal code, pin code, pincode, eircode, plz, postleitzahl, code postal, cp, código postal, cep, cap, npa,
+    zip, zip code, postcode, postal, postal code, pin code, pincode, eircode, plz, postleitzahl, code postal, cod postal, cp, código postal, cep, cap, npa,
     postnummer, postnr, postinumero, kod pocztowy, psč, irányítószám, posta kodu, индекс, 邮编, 郵便番号, 우편번호
   place: city state, city state zip, birth place, place of birth
   coordinate: >-
@@ -55,7 +55,7 @@ classes:
     latitud, longitud, coordonnées, широта, долгота
   phone: >-
     phone, phone number, phone no, telephone, tel, tel no, mobile, mobile number, mobile no, cell, cellphone, fax, contact no, contact number,
-    landline, whatsapp, telefon, telefonnummer, handy, mobil, telefax, rufnummer, portable, teléfono, móvil, celular, telefone, cellulare,
+    landline, whatsapp, telefon, telefonnummer, handy, mobil, telefax, rufnummer, portable, teléfono, móvil, celular, telefone, fone, cellulare,
     telefoon, mobiel, tlf, puhelin, телефон, τηλέφωνο, هاتف, טלפון, 电话, 手机, 電話, 전화
   email: email, email address, mail, courriel, correo, epost, sähköposti, почта, 邮箱, メール, 이메일
   url: url, website, web, homepage, link, www, domain, internet, webseite, site web, sitio, сайт, 网址
@@ -78,7 +78,7 @@ classes:
     id, uuid, guid, key, identifier, ref, reference, acct, account number, account no, customer number, customer no, member number, slug,
     sku, kundennummer, kundennr, kd nr, identifiant, klantnummer
   number: >-
-    age, amount, total, count, quantity, qty, balance, price, revenue, salary, score, weight, height, population, number of, day, alter,
+    age, amount, total, count, quantity, qty, balance, price, revenue, salary, score, weight, height, population, number of, no of, num of, day, alter,
     betrag, umsatz, anzahl, montant, edad, importe, cantidad, idade, leeftijd, возраст, сумма
   boolean: is, has, flag, opt in, opt out, do not
   category: >-
@@ -94,6 +94,8 @@ hints:
     classes: [full_name, organization]
   - words: address, addr, adresse, anschrift, dirección, endereço, morada, indirizzo, adres, adress, osoite, adresa, адрес, العنوان, 地址, 住所, 주소
     classes: [street, full_address]
+  - words: address 2, address line 2, addr 2, street 2, address 3, address line 3
+    classes: [unit, street]
   - words: title, titel, titre, título, prefix, role
     classes: [honorific, occupation, text]
   - words: code, no, nr, nbr, num, number, nummer, número, código, cod, kod, номер, код
@@ -148,12 +150,12 @@ purposes:
 
 # What the cells of a consent column say.
 answers:
-  "yes": y, yes, true, t, 1, 1.0, x, on, checked, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい
+  "yes": y, yes, true, t, 1, 1.0, x, on, checked, granted, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい
   "no": n, no, false, f, 0, 0.0, off, unchecked, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ
   # These mean the same under any header.
-  agreed: subscribed, opted in, opt in, granted, consented, angemeldet, abonniert, abonné, suscrito
+  agreed: subscribed, opted in, opt in, consented, angemeldet, abonniert, abonné, suscrito
   refused: >-
-    unsubscribed, not subscribed, opted out, opt out, do not contact, do not email, do not call, withdrawn, revoked, abgemeldet, widerrufen,
+    unsubscribed, not subscribed, opted out, opt out, do not contact, do not email, do not call, abgemeldet,
     désabonné, désinscrit, afgemeld
   # These mean a refusal only in a column that is known to be about consent.
-  declined: denied, declined, refused, rejected, abgelehnt, refusé
+  declined: withdrawn, revoked, widerrufen, denied, declined, refused, rejected, abgelehnt, refusé

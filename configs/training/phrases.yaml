@@ -1,6 +1,16 @@
-# Named templates that recipes.yaml refers to, by language. See daqs_cli/classify/build/templates.py for the notation.
-# A name is looked up in the table's language, then in its locale's pools, then under `any`.
+# Named templates that recipes.yaml refers to, by language or locale. See daqs_cli/classify/build/templates.py for the notation.
+# A name is looked up under the table's locale and language, then in its locale's pools, then under `any`.
 any:
+  name: '{given} {family}'
+  party: '[Party|Union|Alliance|Movement|Committee|Group|Front|League|Coalition]'
+  phone: '<0%## ### ## ##|+{calling_code} %## ### ## ##|(0%##) %## ####>'
+  national_id: '<%#########|########?|######-####|%##########|??######?>'
+  token: '<{mixed}{mixed}|{mixed}{mixed}{mixed}{mixed}|{mixed}{mixed}{mixed}>'
+  mixed: '[?|^|#][?|^|#][?|^|#][?|^|#][?|^|#][?|^]'
+  grouping: '<[{party} {word:title}|{word:title} {party}|{party} {word} {word:title}|{word:title} {word} {word:title}]<|| ({code})>|{word:title} {party}|<{word:title} {word:title}> {word:title}[| {word} {word:title}]|{local_kind} {word}>'
+  activity: '[|||Industrial |Consumer |Specialty |Other |General |Commercial |Medical ][{trade}|{field}|{field}][|| & {field}| Services| Products| Equipment]'
+  field: '[Banking|Chemicals|Retail|Wholesale|Mining|Transport|Education|Health Care|Machinery|Textiles|Publishing|Telecommunications|Agriculture|Real Estate|Hospitality|Beverages|Metals|Advertising|Aerospace|Electronics|Furniture|Apparel|Utilities|Leisure]'
+  note: '[[Called|Emailed|Met|Spoke to|Left a message for] [{given}|customer|his wife|the office] [about {word}|on {date}|re invoice #####|]|[Prefers|Wants|Asked for|Do not send] [email|a call back|the catalogue|{word} {word}]|[Moved|Paid|Renewed|Cancelled|Visited] [in {year}|last week|to {city}]|[VIP|follow up|duplicate\?|wrong number|see {word}]]'
   local_kind: '{kind}'
   middle: '{given}'
   region: '{city}'
@@ -38,7 +48,14 @@ en:
   road: '<|||[||N |S |E |W |North |West ]>[{street_stem}|{street_stem}|{family}|{noun}|{city}|[Main|High|Church|Station|Market|{n:4-99}th]] {street_type}'
   house: '<{n:1-300}|{n:10-20000}|{n:100-9999}|[{n:1-200}|{n:1-99}|{n:1-99}|{n:1-99}|{n:1-99}[A|B|a]]>'
   street: '{house} {road}'
+en_GB:
+  region: '[England|England|Scotland|Wales|Northern Ireland|London|South East|North West|East Midlands|Yorkshire and the Humber]'
+  county: '{district}'
+  house: '[{n:1-300}|{n:1-99}|{n:1-99}|{n:1-99}|{n:1-99}[A|a|b]]'
+en_IE: {region: '[Leinster|Munster|Connacht|Ulster]', county: '<|Co. >{district}'}
+es_AR: {postcode: '<%###|[B|C|X|S|M]1###???>'}
 de:
+  party: '[Partei|Fraktion|Bündnis|Union|Liste]'
   street: '{road} {house}'
   road: '[{street_name}|{street_stem}|{family}<straße|str.|strasse>|{city}er Str<aße|.>|Am {word:title}|{given}-{family}-[Straße|Platz|Weg]]'
   box: 'Postfach {n:100-999999}'
@@ -51,6 +68,7 @@ de:
   legal_form: '[GmbH|AG|KG|GmbH & Co. KG|e.V.|GbR]'
   local_kind: '<[aktiv|inaktiv|gesperrt|gekündigt]|[öffentlich|privat|kirchlich|freier Träger]|[Grundschule|Gymnasium|Realschule|Förderschule|Berufliche Schule|Gesamtschule]|[ledig|verheiratet|geschieden|verwitwet]|[Privatkunde|Geschäftskunde|Interessent|Lieferant]>'
 fr:
+  party: '[Parti|Groupe|Union|Mouvement|Rassemblement]'
   road: '[rue|rue|avenue|boulevard|place|chemin|Rue|route|allée|quai] [{given} {family}|de {city}|du {word}|de la {word:title}|{street_stem}]'
   street: '{house}<|,> {road}'
   box: 'BP {n:1-9999}'
@@ -62,6 +80,7 @@ fr:
   legal_form: '[SA|SARL|SAS|et Fils]'
   local_kind: '<[actif|inactif|fermé|ouvert]|[Public|Privé|Associatif|Privé sous contrat]|[Particulier|Professionnel|Collectivité]>'
 es:
+  party: '[Partido|Bloque|Frente|Unión|Alianza|Movimiento]'
   road: '[Calle|Av.|Avenida|C/|Plaza|Paseo|||Ruta] [{given} {family}|{family}|{city}|San {given}|{street_stem}|% de {month}]'
   street: '{road}<|,> [{house}|{n:100-5000}|{n:100-5000}|s/n]'
   unit: '[Piso %|%º ?|Dpto. {n:1-40}|Local %|Puerta %]'
@@ -73,6 +92,7 @@ es:
   legal_form: '[S.A.|S.L.|S.R.L.|y Cía.]'
   local_kind: '<[Activo|Inactivo|Baja|Pendiente]|[Público|Privado|Concertado|Provincial|Municipal|Nacional]|[Soltero|Casado|Viudo|Divorciado]|[Partido|Grupo|Unión|Frente] [Popular|Socialista|Liberal|Nacional|Verde|Mixto]>'
 pt:
+  party: '[Partido|Bloco|Movimento]'
   road: '{street_name}'
   unit: '[Apto {n:1-999}|Sala %##|Bloco ?|%º andar|Casa %]'
   gender: '<[M|F]|[Masculino|Feminino]>'
@@ -82,20 +102,25 @@ pt:
   legal_form: '[Ltda.|S.A.|ME|Lda]'
   local_kind: '<[Ativo|Inativo|Suspenso|Titular|Suplente]|[Pública|Privada|Estadual|Federal]>'
 it:
+  party: '[Partito|Gruppo|Lega|Movimento|Lista]'
   road: '[Via|Via|Viale|Piazza|Corso] [{given} {family}|{family}|{city}]'
   honorific: '[Sig.|Sig.ra|Dott.|Dott.ssa|Avv.|Ing.]'
   gender: '<[M|F]|[Maschio|Femmina]>'
   institution: '<Scuola|Liceo|Ospedale|Comune di|[Museo|Trattoria|Albergo|Farmacia|Istituto]> [{given} {family}|{city}|San {given}]'
   legal_form: '[S.p.A.|S.r.l.|snc]'
 nl:
+  party: '[Partij|Fractie|Lijst]'
   gender: '<[M|V]|[man|vrouw]>'
   honorific: '[Dhr.|Mevr.|Mw.|drs.|mr.|ir.|dr.]'
   yes_no: '<[ja|nee]|[J|N]>'
   institution: '[Basisschool|Stichting|Gemeente|Ziekenhuis|Bakkerij] [{city}|De {word:title}|{family}]'
   legal_form: '[B.V.|N.V.|VOF]'
+hu: {name: '{family} {given}'}
+vi: {name: '{person}', given: '{person:last}'}
 fi: {gender: '<[mies|nainen]|[M|N]>', legal_form: '[Oy|Oyj|Ky]'}
 sv: {gender: '<[man|kvinna]|[M|K]>', legal_form: AB, county: '{city}<| kommun>'}
 pl:
+  party: '[Partia|Klub|Koalicja|Stronnictwo]'
   street: '<ul. |ul. |>{road} {house}<|[|/{n:1-40}]>'
   gender: '<[M|K]|[mężczyzna|kobieta]>'
   honorific: '[Pan|Pani|dr|mgr]'
@@ -105,12 +130,14 @@ pl:
   legal_form: '[Sp. z o.o.|S.A.]'
   local_kind: '<[wyższe|średnie|podstawowe|zawodowe]|[aktywny|nieaktywny|zawieszony]>'
 ru:
+  name: '<{given} {family}|{family} {given} {middle}>'
+  party: '[Партия|Фракция|Союз]'
   gender: '<[М|Ж]|[мужской|женский]>'
   yes_no: '[да|нет]'
   unit: '[кв.|офис] {n:1-300}'
   county: '{city}ский район'
   institution: '[Школа №{n:1-999}|Больница №{n:1-50}|ООО «{word:title}»|Музей {family}|Завод «{word:title}»]'
   local_kind: '<[активный|закрыт|новый|архив]|[высшее|среднее|среднее специальное]|[Партия|Союз|Фракция|Комитет по] {word} {word}>'
-zh: {gender: '[男|女]', yes_no: '[是|否]', street: '{street_line}', institution: '{city}[医院|中学|小学|大学|银行]', county: '{district}[区|县]'}
-ja: {gender: '[男性|女性]', street: '{street_line}', institution: '{city}[病院|高等学校|銀行|商店]'}
-ko: {gender: '[남|여]', street: '{street_line}', institution: '{city}[병원|고등학교|은행]'}
+zh: {name: '{person}', gender: '[男|女]', yes_no: '[是|否]', street: '{street_line}', institution: '{city}[医院|中学|小学|大学|银行]', county: '{district}[区|县]'}
+ja: {name: '{family}<| >{given}', gender: '[男性|女性]', street: '{street_line}', institution: '{city}[病院|高等学校|銀行|商店]'}
+ko: {name: '{person}', gender: '[남|여]', street: '{street_line}', institution: '{city}[병원|고등학교|은행]'}

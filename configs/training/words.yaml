@@ -45,4 +45,5 @@ job_word: >-
   president, ceo, cfo, cto, vp, owner, founder, head, lead, representative, agent, clerk, teacher, nurse, lawyer,
   developer, designer, technician, supervisor, administrator, accountant, politician, writer, actor, player,
   farmer, painter, student, retired, leiter, directeur, gerente
+region: england, scotland, wales, northern ireland, leinster, munster, connacht, ulster
 country: usa, u s a, uk, u k, united states of america, great britain, england, scotland, wales, holland, uae, ussr

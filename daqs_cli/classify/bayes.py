@@ -1,7 +1,5 @@
 """Bernoulli Naive Bayes on each value, gathered into one row of the correspondence matrix."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from daqs_cli.classify.features import Features
@@ -28,8 +26,9 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 class NaiveBayes:
     """All classes are equally likely beforehand; a class's variants share its probability."""
 
-    def __init__(self, log_odds: np.ndarray, variant_labels: Sequence[str], used: np.ndarray) -> None:
-        self.labels, self._label_of = np.unique(variant_labels, return_inverse=True)
+    def __init__(self, log_odds: np.ndarray, variant_labels: np.ndarray, used: np.ndarray) -> None:
+        labels, self._label_of = np.unique(variant_labels, return_inverse=True)
+        self.labels: list[str] = labels.tolist()
         self._log_odds, self._used = log_odds, used
         self._all_absent = _LOG_ABSENT[log_odds[used].view(np.uint8)].sum(axis=0)
         self._log_prior = -np.log(np.bincount(self._label_of))[self._label_of]
@@ -44,4 +43,4 @@ class NaiveBayes:
         """The mean over the values of each class's posterior probability."""
         posterior = softmax(self.log_likelihoods(features.present) / temperature + self._log_prior)
         mean = np.bincount(self._label_of, features.counts @ posterior) / features.counts.sum()
-        return dict(zip(self.labels.tolist(), mean.tolist(), strict=True))
+        return dict(zip(self.labels, mean.tolist(), strict=True))

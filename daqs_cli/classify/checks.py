@@ -74,7 +74,8 @@ def check_columns(table: Mapping[str, Any], own_classes: Iterable[str]) -> None:
         for key, (passes, expected) in _CHECKS.items():
             if key in column and not passes(column[key]):
                 raise DaqsError(
-                    f"{place_of(table, column)}: `{key}` is {column[key]!r:.40}; make it {expected}, or remove it"
+                    f"{place_of(table, column)}: `{key}` is {column[key]!r:.40}; "
+                    f"make it {expected}, or remove it"
                 )
         label = column.get("class")
         unknown = label and label not in known and label != column.get("detected")

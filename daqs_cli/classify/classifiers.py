@@ -10,13 +10,11 @@ from daqs_cli.classify.features import NAMES, Features, featurize, in_groups
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.classify.settings import Settings
 
-OWN_EXAMPLES = (
-    150  # values of each of the user's classes that the trees learn from, as of each built-in class
-)
+OWN_EXAMPLES = 150  # the trees see as many values of a user's class as of a built-in one
 
 
 def class_scores(columns: Sequence[Features], settings: Settings) -> list[dict[str, float]]:
-    """A row of the matrix for each column: empty for a column with no values, else a score for every class."""
+    """Each column's row of the matrix: a score for every class, or none if the column has no values."""
     filled = [column for column in columns if column.counts.any()]
     classify = _naive_bayes if settings.classifier == "naive-bayes" else _trees
     rows = iter(classify(filled, settings) if filled else [])
@@ -32,7 +30,7 @@ def _naive_bayes(columns: Sequence[Features], settings: Settings) -> list[dict[s
     model, own = shipped_model(), settings.own_classes
     shares = [[entry["features"].get(name, 0) for name in NAMES] for entry in own.values()]
     log_odds = np.hstack([model.log_odds, fit_log_odds(np.array(shares).reshape(len(own), len(NAMES)).T)])
-    bayes = NaiveBayes(log_odds, [*model.variant_labels, *own], in_groups(settings.features))
+    bayes = NaiveBayes(log_odds, np.array([*model.variant_labels, *own]), in_groups(settings.features))
     return [bayes.scores(column, settings.temperature) for column in columns]
 
 

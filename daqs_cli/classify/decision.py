@@ -11,8 +11,11 @@ from daqs_cli.classify.assignment import assign
 from daqs_cli.classify.evidence import class_probabilities, matrix_of, network_inputs
 from daqs_cli.classify.features import Features
 from daqs_cli.classify.headers import header_evidence
+from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.classify.settings import Settings
+
+OWN_THRESHOLD = 0.8  # the paper's overlap threshold, for dictionaries that the user brings
 
 Entry = Mapping[str, Any]
 Choice = tuple[str | None, float]  # a class and its score
@@ -23,7 +26,8 @@ def dictionary_matches(columns: Sequence[Entry], settings: Settings) -> dict[int
     given: dict[int, Choice] = {
         at: (column["class"], 1.0) for at, column in enumerate(columns) if "class" in column
     }
-    thresholds = settings.thresholds_with_own()
+    own = sorted({label for column in columns for label in column["dictionary"]} - set(CLASS_LISTS))
+    thresholds = dict.fromkeys(own, OWN_THRESHOLD) | settings.dictionary_thresholds
     labels = list(thresholds)
     overlaps = matrix_of([column["dictionary"] for column in columns], labels)
     passed = np.where(overlaps >= np.array(list(thresholds.values())), overlaps, 0)

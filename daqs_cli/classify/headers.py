@@ -70,6 +70,8 @@ def header_evidence(header: str) -> dict[str, float]:
     for meaning, whole in _find(header, _class_words()):
         for label, weights in meaning.items():
             evidence[label] = min(evidence[label] + weights[0 if whole else 1], WORD_WEIGHTS[0])
+    if all(evidence.get(part) == WORD_WEIGHTS[1] for part in ("given_name", "family_name")):
+        evidence["full_name"] = WORD_WEIGHTS[0]  # as in "first and last name"
     return dict(evidence)
 
 

@@ -18,6 +18,7 @@ def locales_of(labels: Sequence[str | None], features: Sequence[Features]) -> li
     locales = np.unique(model.variant_locales[model.variant_locales != ""])
     bayes = NaiveBayes(model.log_odds, model.variant_labels, in_groups(["symbol", "bigram", "form", "shape"]))
     likelihoods = bayes.log_likelihoods(np.array([column.shares for column in features]))
+    likelihoods += np.log(model.variant_weights)
     fits = {}
     for at, label in enumerate(labels):
         variants = np.flatnonzero((model.variant_labels == (label or "")) & (model.variant_locales != ""))

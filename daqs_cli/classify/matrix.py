@@ -20,7 +20,7 @@ def assign_matrix(matrix: Table, settings: Settings) -> list[dict[str, Any]]:
         )
     if unknown := [label for label in settings.k if label not in labels]:
         raise DaqsError(
-            f"{place}: k is given for {unknown[0]!r}, which is no class here; choose from: {', '.join(labels)}"
+            f"{place}: k names the unknown class {unknown[0]!r}; choose from: {', '.join(labels)}"
         )
     columns = [
         [

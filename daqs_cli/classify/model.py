@@ -16,6 +16,7 @@ class Model:
     bits: np.ndarray
     variant_labels: np.ndarray  # a variant is a class in one locale or format
     variant_locales: np.ndarray  # "" where the variant is a format
+    variant_weights: np.ndarray  # how common the variant's locale is
     log_odds: np.ndarray  # Naive Bayes, features by variants: see bayes.fit_log_odds
     examples: np.ndarray  # packed features of example values, for the tree classifiers
     example_labels: np.ndarray

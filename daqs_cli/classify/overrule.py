@@ -28,7 +28,7 @@ def with_settings(document: Document, settings: Mapping[str, Any]) -> Document:
         raise DaqsError(
             "the input is a finished schema, which new settings cannot change; give the tables instead"
         )
-    return {"format_version": document["format_version"], "settings": {}, **document} | {"settings": merged}
+    return document | {"settings": merged}
 
 
 def overrule(document: Document, classes: Iterable[str] = (), ignore: Iterable[str] = ()) -> Document:

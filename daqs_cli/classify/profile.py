@@ -37,7 +37,7 @@ def profile_columns(data: pa.Table, size: int) -> list[dict[str, Any]]:
 
 
 def _repeated(column: pa.ChunkedArray, sample: list[str]) -> float:
-    """The share of the sampled values' rows that repeat a value. For a possible key, all rows are searched."""
+    """The share of rows that repeat a sampled value. For a possible key, all rows are searched."""
     distinct, rows = list(set(sample)), len(sample)
     if len(column) > rows and len(distinct) > MOSTLY_DISTINCT * rows and all(map(_CODE.fullmatch, distinct)):
         rows = max(rows, pc.sum(pc.is_in(column, pa.array(distinct, pa.string()))).as_py())
@@ -46,7 +46,7 @@ def _repeated(column: pa.ChunkedArray, sample: list[str]) -> float:
 
 def problem_class(table: Mapping[str, Any], tables: Sequence[Mapping[str, Any]]) -> int:
     columns = table["columns"]
-    if all(column.get("class") for column in columns):
+    if all("class" in column for column in columns):
         return SEMANTICS_KNOWN
     worded = [column["sample"] for column in columns if any(" " in value for value in column["sample"])]
     if len(columns) <= 2 and len(worded) == 1 and _holds_records(worded[0]):  # the other may be a key

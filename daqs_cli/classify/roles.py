@@ -16,6 +16,7 @@ BIRTH_SPREAD = 20  # years between the oldest and the youngest tenth; business r
 BIRTH_MEDIAN = 2005  # and half of the people were born before this
 STAFF_DISTINCT = 0.6  # a column of staff has fewer distinct values than this share
 FEW_PEOPLE = 0.1  # with no header to go by, a second column of names must repeat this much to be staff
+MANY_MORE = 1.5  # and the column that names the customers has this many times as many
 ANSWERS = 0.6  # the share of a consent column's values that must be answers we understand
 
 _DATES = ("date", "timestamp")
@@ -73,7 +74,7 @@ def _is_staff(column: Classified, said: set[str], table: Sequence[Classified]) -
     else:
         few = column.label == "full_name" and distinct <= FEW_PEOPLE
     return few and any(
-        other.label in _NAMES and other.profile.get("distinct", 1) > distinct for other in table
+        other.label in _NAMES and other.profile.get("distinct", 1) > MANY_MORE * distinct for other in table
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_rows, hash_strings, mix, parallel_map, to_numpy
+from daqs_cli.arrays import Array, hash_rows, hash_strings, parallel_map, sorted_distinct, to_numpy
 from daqs_cli.classes.filler import is_placeholder
 
 LONGEST_VALUE = 200  # characters kept of a sampled value; more tell nothing new about its class
@@ -43,11 +43,11 @@ def _shortlist(data: pa.Table, lengths: list[Array], rows: Array, size: int) -> 
     hashes = np.zeros(data.num_rows, np.uint64)
     for at in sorted(range(len(lengths)), key=lambda at: -int(lengths[at].sum())):
         hashes += np.concatenate(parallel_map(hash_strings, data[at].chunks))
-        mixed = mix(hashes[rows])
-        lowest = mixed <= np.partition(mixed, size)[size]
-        if 2 * len(np.unique(mixed[lowest])) > lowest.sum():
+        theirs = hashes[rows]
+        highest = theirs >= np.partition(theirs, -size)[-size]  # not the lowest: an empty cell hashes to 0
+        if highest.sum() < SHORTLIST * len(sorted_distinct(theirs[highest])):
             break
-    return rows[lowest]
+    return rows[highest]
 
 
 def _own_sample(column: pa.ChunkedArray, size: int) -> list[str]:

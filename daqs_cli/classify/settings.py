@@ -4,14 +4,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from daqs_cli.classes.catalog import column_class, column_classes
+from daqs_cli.classes.catalog import column_class
 from daqs_cli.classify.features import GROUPS
 from daqs_cli.errors import DaqsError
 from daqs_cli.resources import load_config
 
 CLASSIFIERS = ("naive-bayes", "bagging", "nested-dichotomies")
 ASSIGNMENTS = ("1:k", "1:1", "1:n")
-OWN_THRESHOLD = 0.8  # the paper's overlap threshold, for the dictionaries of the user's own classes
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,6 @@ class Settings:
         if self.assignment != "1:k":
             return 1 if self.assignment == "1:1" else None
         return self.k.get(label, column_class(label).k)
-
-    def thresholds_with_own(self) -> dict[str, float]:
-        own = [label for label in self.own_classes if label not in column_classes()]
-        return dict.fromkeys(own, OWN_THRESHOLD) | self.dictionary_thresholds
 
 
 def _within(kind: Callable[[str], Any], low: float, high: float) -> Callable[[Any], Any]:

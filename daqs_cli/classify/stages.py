@@ -1,6 +1,7 @@
 """The five classification stages. Each adds its key to the columns of a document that lack it."""
 
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from daqs_cli.classes.catalog import column_class
@@ -68,13 +69,12 @@ def classify_table(table: Table) -> list[Column]:
 
 
 def without_stage(document: Document, stage: str) -> Document:
-    """The document without the key that one stage adds."""
+    """The document without what one stage adds."""
     document = copy_columns(document)
+    keys = ("profile", "sample", "problem_class") if stage == "profile" else (stage,)
     for entry in document["tables"]:
-        for column in entry["columns"]:
-            column.pop(stage, None)
-            if stage == "profile":
-                column.pop("sample", None)
+        for holder, key in product([entry, *entry["columns"]], keys):
+            holder.pop(key, None)
     return document
 
 

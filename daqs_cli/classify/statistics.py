@@ -4,9 +4,9 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 _NUMBER = re.compile(r"[-+]?[0-9]{1,18}(?:[.,][0-9]+)?")
 _NOT_DIGIT = re.compile(r"[^0-9]")
@@ -14,10 +14,14 @@ _LUHN_DOUBLE = str.maketrans("0123456789", "0246813579")
 CHECKED_VALUES = 20  # a check digit passes by chance one time in ten, so a few values tell
 
 # Shares, and sizes that are compressed by a logarithm before the model sees them.
-SHARES = ("distinct", "entropy", "commonest", "singletons", "same_length", "same_start", "same_end")
-SHARES += ("numeric", "luhn", "leading_one")
-SIZES = ("sampled", "values", "shortest", "mean_length", "longest", "common_prefix", "words", "vocabulary")
-SIZES += ("minimum", "low", "median", "high", "maximum", "spread", "sparseness", "typical_gap")
+SHARES = (
+    *("distinct", "entropy", "commonest", "singletons", "same_length", "same_start", "same_end"),
+    *("numeric", "luhn", "leading_one"),
+)
+SIZES = (
+    *("sampled", "values", "shortest", "mean_length", "longest", "common_prefix", "words", "vocabulary"),
+    *("minimum", "low", "median", "high", "maximum", "spread", "sparseness", "typical_gap"),
+)
 STATISTICS = SHARES + SIZES
 
 
@@ -43,7 +47,7 @@ def describe(sample: Sequence[str], rows: int) -> dict[str, float]:
         "same_length": np.bincount(lengths, counts).max() / size,
         "same_start": max(Counter([value[:2] for value in values]).values()) / len(values),
         "same_end": max(Counter([value[-2:] for value in values]).values()) / len(values),
-        "common_prefix": len(commonprefix(values)) if len(values) > 1 else 0,
+        "common_prefix": Prefix.similarity(min(values), max(values)) if len(values) > 1 else 0,
         "words": len(words) / len(values),
         "vocabulary": len(set(words)) / len(values),
         "luhn": sum(map(_passes_luhn, values[:CHECKED_VALUES])) / len(values[:CHECKED_VALUES]),

@@ -18,7 +18,7 @@ CLASS_COLUMNS, VALUE_COLUMN = ("class", "label"), "value"
 
 
 def train_classes(tables: Sequence[Table]) -> dict[str, Any]:
-    """A model file: for each class, how often its examples have each feature, and the examples as a dictionary."""
+    """A model file: each class's examples as a dictionary, and how often they have each feature."""
     examples: dict[str, set[str]] = defaultdict(set)
     for table in tables:
         for label, values in _labelled(table).items():

@@ -1,4 +1,4 @@
-"""The paper's two comparisons with Naive Bayes. Both are fitted on the spot, to the model's example values."""
+"""The paper's two comparisons with Naive Bayes. Both are fitted on the spot, to stored examples."""
 
 from collections.abc import Callable
 
@@ -20,7 +20,7 @@ def bagging(examples: csr_matrix, classes: np.ndarray, values: csr_matrix) -> np
 
 
 def nested_dichotomies(examples: csr_matrix, classes: np.ndarray, values: csr_matrix) -> np.ndarray:
-    """The mean over random hierarchies of two-class trees; a class's probability is the product along its path."""
+    """The mean over random hierarchies of two-class trees, of the product along each class's path."""
     rng = np.random.default_rng(0)
     total = np.zeros((values.shape[0], classes.max() + 1))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from daqs_cli.classify.decision import dictionary_matches
 from daqs_cli.classify.features import NAMES, Features
+from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.settings import Settings, read_settings
 from daqs_cli.classify.statistics import STATISTICS
 
@@ -33,7 +34,8 @@ def _rows(table: Mapping[str, Any], stage: str, brief: bool, settings: Settings)
         elif stage == "features":
             yield _features(Features.from_json(column["features"]), brief)
         elif stage == "dictionary":
-            yield [{"match": matches[at][0] if at in matches else None, **_scores(column[stage], brief)}]
+            overlaps = dict.fromkeys(CLASS_LISTS, 0.0) | column[stage]
+            yield [{"match": matches[at][0] if at in matches else None, **_scores(overlaps, brief)}]
         elif stage == "bayes":
             yield [_scores(column[stage], brief)]
         else:

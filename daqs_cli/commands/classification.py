@@ -55,7 +55,7 @@ def given_settings(config: str | None, model: Path | None = None, **options: Any
     from daqs_cli.tables.json_text import read_json
     from daqs_cli.tables.yaml_files import read_yaml
 
-    settings = {}
+    settings: dict[str, Any] = {}
     if config:
         path = config_path("paper.yaml") if config == "paper" else config
         settings |= checked_settings(read_yaml(path) or {}, config)

@@ -24,7 +24,7 @@ def profile(
 ) -> None:
     """Show how each table was read, with statistics and a sample of each column.
 
-    Also reports the problem class, from 1 (every column's meaning is known) to 4 (a whole record in one cell).
+    Also reports the problem class, from 1 (every column's class is known) to 4 (a record in one cell).
 
     Example: daqs profile crm.csv billing.csv
     """

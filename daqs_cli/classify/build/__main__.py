@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from daqs_cli.classify.build.fit import build_model
 from daqs_cli.classify.build.sources import gather
 
-TABLES = 6000
+TABLES = 8000
 
 
 def build(

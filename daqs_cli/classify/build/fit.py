@@ -27,16 +27,20 @@ from daqs_cli.resources import load_config
 # forgets up to this share of the keys of the lists that can never be complete.
 MOST_FORGOTTEN = 0.7
 OPEN_LISTS = (
-    *("given_name", "family_name", "city", "county", "occupation", "only_given", "only_family", "only_city"),
-    *("common_given", "common_family", "big_city", "job_word", "category_word", "common_word"),
+    *("family_name", "only_family", "common_family", "city", "only_city", "big_city", "county"),
+    *("occupation", "job_word", "category_word", "common_word"),
 )
-_OPEN_BITS = np.uint32(sum(1 << LISTS.index(name) for name in OPEN_LISTS))
-_REGION_BITS = np.uint32(sum(1 << LISTS.index(name) for name in ("region", "region_code")))
+# These lists cover real data better, and forget half as much.
+FULLER_LISTS = ("given_name", "only_given", "common_given", "region", "region_code")
+_OPEN_BITS, _FULLER_BITS = (
+    np.uint32(sum(1 << LISTS.index(name) for name in names)) for names in (OPEN_LISTS, FULLER_LISTS)
+)
 
 COLUMNS_PER_VARIANT, VALUES_PER_COLUMN = 40, 12
 EXAMPLES_PER_CLASS = 150
 TABLES_PER_BATCH = 25
-NETWORKS, HIDDEN_UNITS, EPOCHS, WEIGHT_DECAY = 3, 96, 14, 0.03
+# Generated tables are easier than real ones. Strong weight decay keeps the confidences honest on real ones.
+NETWORKS, HIDDEN_UNITS, EPOCHS, WEIGHT_DECAY = 3, 96, 14, 0.5
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class ForgetfulLexicon(Lexicon):
 
     def bits_of(self, hashes: np.ndarray) -> np.ndarray:
         luck = ((hashes ^ np.uint32(self.salt)) % 1009) / 1009
-        lost = (luck < self.share) * _OPEN_BITS | (luck < self.share / 2) * _REGION_BITS
+        lost = (luck < self.share) * _OPEN_BITS | (luck < self.share / 2) * _FULLER_BITS
         return super().bits_of(hashes) & ~lost
 
 
@@ -62,7 +66,9 @@ def build_lexicon(gathered: Mapping[str, list[str]]) -> Lexicon:
     for name, words in load_config("training/words.yaml").items():
         lists[name] += map(key_of, words.split(","))
     for phrases in load_config("training/phrases.yaml").values():
-        kinds = re.sub(r"\{.*?\}", "", phrases.get("kind", "") + phrases.get("local_kind", ""))
+        kinds = re.sub(
+            r"\{.*?\}", "", " ".join(phrases.get(name, "") for name in ("kind", "local_kind", "party"))
+        )
         lists["category_word"] += [word for word in words_of(kinds) if len(word) > 2]
     return Lexicon.from_lists(lists)
 
@@ -82,7 +88,8 @@ def _variants(generator: Generator) -> Iterator[tuple[str, str, int | None]]:
 
 def fit_bayes(generator: Generator, lexicon: Lexicon) -> dict[str, np.ndarray]:
     rng, variants = generator.rng, list(_variants(generator))
-    shares, examples = [], {label: [] for label in generator.recipes}  # type: ignore[var-annotated]
+    shares = []
+    examples: dict[str, list[np.ndarray]] = {label: [] for label in generator.recipes}
     for label, locale, style in variants:
         columns = [
             generator.column(label, locale or generator.locale(), VALUES_PER_COLUMN, style).sample
@@ -98,6 +105,7 @@ def fit_bayes(generator: Generator, lexicon: Lexicon) -> dict[str, np.ndarray]:
     return {
         "variant_labels": np.array([label for label, _, _ in variants]),
         "variant_locales": np.array([locale[-2:] for _, locale, _ in variants]),
+        "variant_weights": np.array([generator.locales.get(locale, 1) for _, locale, _ in variants]),
         "log_odds": np.ascontiguousarray(fit_log_odds(np.array(shares).T)),
         "examples": np.array([row for rows in chosen.values() for row in rows]),
         "example_labels": np.repeat(np.array(list(chosen), bytes), EXAMPLES_PER_CLASS),

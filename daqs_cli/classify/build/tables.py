@@ -46,10 +46,11 @@ class Generator:
         self.rng = random.Random(seed)
         self.writers = {locale: Writer(self.rng, locale, pools[locale]) for locale in pools}
         self.recipes = load_config("training/recipes.yaml")
+        locales = load_config("training/locales.yaml")
+        self.locales = {name: entry.get("weight", 1) for name, entry in locales.items()}
 
     def locale(self) -> str:
-        locales = load_config("training/locales.yaml")
-        return pick(self.rng, {name: entry.get("weight", 1) for name, entry in locales.items()})
+        return pick(self.rng, self.locales)
 
     def table(self) -> list[Example]:
         rng, layouts = self.rng, load_config("training/layouts.yaml")
@@ -61,7 +62,7 @@ class Generator:
         if rng.random() < SHUFFLED:
             labels = rng.sample(labels, rng.randint(1, len(labels)))
         locale, rows, case = self.locale(), pick(rng, SAMPLE_SIZES), pick(rng, CASES)
-        typos, twice = rng.choice([0, 0, 0, 0.02, 0.1, 0.3]), rng.choice([0, 0, 0, 0, 0.1, 0.4])
+        typos, twice = rng.choice([0, 0, 0, 0.02, 0.1, 0.3]), rng.choice([0, 0, 0, 0, 0.1, 0.4, 0.8])
         columns = []
         for label in labels:
             count = rows if rng.random() < 0.8 else max(2, int(rows * rng.random() ** 2))
@@ -73,9 +74,9 @@ class Generator:
     def column(self, label: str, locale: str, count: int, style: int | None = None) -> Example:
         rng, recipe = self.rng, self.recipes[label]
         if style is None:
-            style = pick(rng, {at: weight for at, (weight, _) in enumerate(recipe["styles"])})
-        template = recipe["styles"][style][1]
-        chance, least, most = recipe.get("repeats", (0, 0, 0))
+            style = pick(rng, {at: weight for at, (weight, *_) in enumerate(recipe["styles"])})
+        _, template, *repeats = recipe["styles"][style]
+        chance, least, most = repeats or recipe.get("repeats", (0, 0, 0))
         distinct = round(log_uniform(rng, least, most)) if rng.random() < chance else 0
         values = self.writers[locale].write(template, distinct or count)
         if label in WORLDLY and rng.random() < FOREIGN:
@@ -91,8 +92,8 @@ class Generator:
     def _soil(self, column: Example, case: Any, typos: float, twice: float) -> None:
         """Duplicate rows, typos, a change of case and a few values that belong elsewhere."""
         rng, values = self.rng, column.sample
-        for at in rng.sample(range(len(values)), int(len(values) * twice)):
-            values[at] = rng.choice(values)
+        kept = len(values) - int(len(values) * twice)
+        values[kept:] = rng.choices(values[:kept], k=len(values) - kept)
         words = self.recipes[column.label].get("words")
         for at in rng.sample(range(len(values)), int(len(values) * typos * (1 if words else 0.3))):
             values[at] = _mistype(rng, values[at])

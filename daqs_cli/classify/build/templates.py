@@ -35,6 +35,7 @@ EDITS: dict[str, Callable[[str], str]] = {
     "lower": str.lower,
     "title": str.capitalize,
     "initial": lambda text: text[:1],
+    "last": lambda text: text.split()[-1],
     "letter": lambda text: anyascii(text[:1]).lower(),
     "stem": lambda text: anyascii(text)[:5].strip().capitalize(),
     "join": lambda text: "".join(words_of(text)),
@@ -108,11 +109,11 @@ class Writer:
         if name in ("n", "u"):
             return self._numbers(*map(int, edits[0].split("-")), even=name == "u", count=count)
         phrases = load_config("training/phrases.yaml")
-        own = phrases.get(self.locale.split("_")[0], {})
+        own = phrases.get(self.locale.split("_")[0], {}) | phrases.get(self.locale, {})
         if name in own:
             values = self.write(own[name], count)
         elif name in GENERATORS:
-            values = GENERATORS[name](self.rng, self.pools, count)
+            values = GENERATORS[name](self.rng, self.write, count)
         elif name in self.pools:
             values = self.rng.choices(self.pools[name], k=count)
         else:
