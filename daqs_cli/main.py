@@ -1,5 +1,6 @@
 """The entry point: the one place that prints errors and picks the exit code."""
 
+import io
 import os
 import signal
 import sys
@@ -19,7 +20,8 @@ def run(arguments: Sequence[str]) -> int:
 
         app(arguments, prog_name="daqs")
     except SystemExit as ending:
-        return int(ending.code or 0)
+        # A reader that has seen enough, as `head` does, is no fault. typer and rich exit silently on it.
+        return 0 if isinstance(ending.__context__, BrokenPipeError) else int(ending.code or 0)
     except KeyboardInterrupt:
         return INTERRUPTED
     except DaqsError as error:
@@ -38,7 +40,10 @@ def complain(message: str) -> int:
 
 
 def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    else:  # closed by the shell
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     # A kill unwinds as Ctrl-C does, so that half-written files are cleared away.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     # Our arrays are too small or too sparse for BLAS threads, which cost start-up time and spin.

@@ -69,6 +69,8 @@ def load(
     if isinstance(first, dict) and len(given) == 1:
         return document_inputs(first, given[0], options)
     tables = named([as_table(first, given[0]), *(read_table_argument(other, options) for other in given[1:])])
+    if not any(table.data.num_rows for table in tables):
+        raise DaqsError(f"{given[0].name} has a header but no rows; check the export, or give --no-header")
     return Inputs(
         documents.new_document(tables), lambda: tables, [argument.path for argument in given], False
     )

@@ -31,7 +31,7 @@ def known_encoding(value: str | None) -> str | None:
 Files = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[FILE]...",
+        metavar="FILE",
         help="Input files; stdin when there are none, or for '-'. NAME=FILE names the source.",
         show_default=False,
     ),
@@ -68,7 +68,7 @@ Sheet = Annotated[
     typer.Option(
         "--sheet",
         metavar="NAME",
-        help="The sheet of a workbook, by name or number. Default: the first with data.",
+        help="The sheet of a workbook, by name or number. Default: the first table.",
     ),
 ]
 Verbatim = Annotated[

@@ -57,14 +57,14 @@ def write_json(value: Any, output: Path | None = None, protect: Iterable[str | P
 def write_output(content: Content, output: Path | None = None, protect: Iterable[str | Path] = ()) -> None:
     """Write finished bytes. `protect` holds the paths of the inputs, which are never overwritten."""
     pieces = [content] if isinstance(content, bytes) else content
-    if output is None or str(output) == "-":
+    if output is None or str(output) in ("-", "/dev/stdout"):
         write_stdout(pieces)
-    elif output.suffix.lower() == ".gz":
+        return
+    if output.suffix.lower() == ".gz":
         import gzip
 
-        write_file(output, gzip.compress(b"".join(pieces), compresslevel=6, mtime=0), protect)
-    else:
-        write_file(output, pieces, protect)
+        pieces = [gzip.compress(b"".join(pieces), compresslevel=6, mtime=0)]
+    write_file(output, pieces, [*protect, "/dev/stdin"])  # stdin may be a file too
 
 
 def write_stdout(pieces: Iterable[bytes | memoryview]) -> None:

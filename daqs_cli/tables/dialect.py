@@ -20,7 +20,7 @@ NEVER_IN_TEXT = "\x1f"
 CONSISTENT = 0.8  # share of rows of one width that shows a separator even where no header does
 PADDED = 0.9  # share of separators followed by a space when the space is layout, not data
 
-SEP_LINE = re.compile(rb'"?sep=([^\r\n"\x80-\xff])"?[,;\t|]*(?:\r\n?|\n)', re.IGNORECASE)
+SEP_LINE = re.compile(rb'"?sep=([^\0\r\n"\x80-\xff])"?[,;\t|]*(?:\r\n?|\n)', re.IGNORECASE)
 QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -98,6 +98,8 @@ def widths_of(rows: list[list[str]]) -> list[int]:
 
 def likeliest_separator(sample: str, name: str) -> str:
     """The one that splits most rows, and most rows evenly."""
+    if not sample.strip(SEPARATORS + " \r\n"):
+        return next(filter(sample.__contains__, SEPARATORS), ONE_COLUMN)  # blank rows only
     merits = {}
     for separator in filter(sample.__contains__, SEPARATORS):
         rows, _ = first_rows(sample, separator, padded=True)
@@ -120,16 +122,17 @@ def likeliest_separator(sample: str, name: str) -> str:
 
 def holds_up(dialect: Dialect) -> bool:
     """Whether the rows are split by design, and not just a column of text that has commas in it."""
-    if dialect.delimiter == ONE_COLUMN:
+    head, widths = dialect.head, widths_of(dialect.rows)
+    if dialect.delimiter == ONE_COLUMN or not widths:
         return True
-    header = dialect.rows[dialect.head.title_rows] if dialect.head.header else None
-    if header is not None and len(header) > 1:
+    if head.header and len(dialect.rows[head.title_rows]) == 1:
+        if dialect.padded:
+            return False
+    elif head.header and not (dialect.padded and head.title_rows):
         return True
-    widths = widths_of(dialect.rows)
-    if header is not None and dialect.padded:
-        return False
-    widest = widths.count(max(widths)) / len(widths)
-    return widest >= 1 / 2 or max(Counter(widths).values()) >= CONSISTENT * len(widths)
+    return 2 * widths.count(max(widths)) >= len(widths) or max(Counter(widths).values()) >= CONSISTENT * len(
+        widths
+    )
 
 
 def is_padded(sample: str, delimiter: str) -> bool:

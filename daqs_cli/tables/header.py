@@ -20,6 +20,7 @@ LIKE_LONG_VALUES = -3.0  # an email, date or phone above more of them
 LIKE_SHORT_VALUES = -0.5  # a short number or code; years also serve as headings
 REPEATED_BELOW = -1.0
 CLEAR_HEADER = 2.0  # with this many votes the words need not be looked up
+ANY_VOTES = -1.0  # as a score to beat: any row that is not more like data does
 MOSTLY = 0.7
 LONG_DIGITS = 5
 LONG_CELL = 200  # characters; the start of a cell shows its kind
@@ -45,32 +46,47 @@ def find_head(rows: Sequence[Row], options: ReadOptions, word_votes: WordVotes |
     """Only rows above a header are ever left out: without a header, every row is data."""
     if options.header is False or not (candidates := header_candidates(rows)):
         return Head(header=False)
-    if options.title_rows is not None and options.title_rows < len(rows):
+    if options.title_rows is not None and options.title_rows < len(rows) and rows[options.title_rows]:
         candidates = [options.title_rows]
     first = candidates[0]
     if options.header and len(candidates) == 1:
         return Head(True, first)
 
     body = [row for row in rows[candidates[-1] + 1 :] if filled(row)]
-    fullest = max(map(filled, rows))
-    votes_for: dict[int, float] = {}
-    best, best_votes = None, 0.0
-    for place in candidates:
-        votes = votes_for[place] = header_votes(rows[place], body or rows[place + 1 :], word_votes)
-        sparse = 2 * filled(rows[place]) <= fullest
-        if votes < 0 and not sparse:
-            break  # the data has begun
-        # A sparse row is the header only for want of a fuller one; among full rows the likelier wins.
-        if votes >= 0 and (best is None or votes > best_votes):
-            best, best_votes = place, -1.0 if sparse and votes <= CLEAR_HEADER else votes
+    votes = {
+        place: header_votes(rows[place], body or rows[place + 1 :], word_votes, rivals=len(candidates) > 1)
+        for place in candidates
+    }
+    best = likeliest_header(rows, votes)
     if best is None:
         note = "the first row looks like data, so columns are numbered; give --header if it names them"
         return Head(True, first) if options.header else Head(False, notes=(note,))
-    if best != first or (votes_for[best] == 0 and options.header is None):
-        taken = f"took row {best + 1} ({excerpt(next(filter(str.strip, rows[best])))}) as the header"
-        note = f"{taken}{' and left out the rows above it' * (best != first)}; --no-header keeps every row"
-        return Head(True, best, (note,))
-    return Head(True, best)
+    if best == first and (votes[best] > 0 or options.header):
+        return Head(True, best)
+    taken = f"took row {best + 1} ({excerpt(next(filter(str.strip, rows[best]), ''))}) as the header"
+    left_out = " and left out the rows above it" if best != first else ""
+    return Head(True, best, (f"{taken}{left_out}; --no-header keeps every row",))
+
+
+def likeliest_header(rows: Sequence[Row], votes: dict[int, float]) -> int | None:
+    """The more a row would push aside, the more votes it needs."""
+    fullest = max(map(filled, rows))
+    best, to_beat = None, ANY_VOTES
+    for place, count in votes.items():
+        row = rows[place]
+        sparse = 2 * filled(row) <= fullest
+        if count < 0 and not sparse:
+            break  # the data has begun
+        if count < 0 or count <= to_beat:
+            continue
+        best = place
+        if len(row) == 1:  # a title, or the header of one column whose values hold commas
+            to_beat = 0 if count > 0 else ANY_VOTES
+        elif filled(row) == 1 or (sparse and count <= CLEAR_HEADER):
+            to_beat = ANY_VOTES
+        else:
+            to_beat = max(count, LABEL_OVER_VALUES)
+    return best
 
 
 def header_candidates(rows: Sequence[Row]) -> list[int]:
@@ -86,7 +102,7 @@ def header_candidates(rows: Sequence[Row]) -> list[int]:
     return candidates
 
 
-def header_votes(row: Row, body: Sequence[Row], word_votes: WordVotes | None) -> float:
+def header_votes(row: Row, body: Sequence[Row], word_votes: WordVotes | None, rivals: bool) -> float:
     if is_numbering(row):
         return CLEAR_HEADER + len(row)
     # Exports that were joined end to end repeat their header, which says nothing against it.
@@ -96,8 +112,13 @@ def header_votes(row: Row, body: Sequence[Row], word_votes: WordVotes | None) ->
         [cell[:LONG_CELL] for other in body if place < len(other) and (cell := other[place].strip())]
         for place in range(len(cells))
     ]
-    votes = [cell_vote(cell, column) for cell, column in zip(cells, columns, strict=True) if cell]
-    if word_votes is None or (sum(votes) > CLEAR_HEADER and min(votes) >= 0):
+    present = set(cells)
+    votes = [
+        0.0 if in_series(cell, present) else cell_vote(cell, column)
+        for cell, column in zip(cells, columns, strict=True)
+        if cell
+    ]
+    if word_votes is None or (not rivals and sum(votes) > CLEAR_HEADER and min(votes) >= 0):
         return sum(votes)
     return sum(votes) + word_votes(cells, columns)
 
@@ -113,6 +134,13 @@ def is_numbering(row: Row) -> bool:
     return parts == [(stem, str(start + place)) for place in range(len(row))]
 
 
+def in_series(cell: str, row: set[str]) -> bool:
+    """Headings such as phone_1, phone_2 or 2023, 2024 look like values, and so say nothing."""
+    if not (found := NUMBERED.fullmatch(cell)) or (not found[1] and len(cell) < len("2024")):
+        return False
+    return any(f"{found[1]}{int(found[2]) + step:0{len(found[2])}}" in row for step in (-1, 1))
+
+
 def cell_vote(cell: str, column: Row) -> float:
     kind = kind_of(cell)
     kinds = [kind_of(value) for value in column]
@@ -121,12 +149,13 @@ def cell_vote(cell: str, column: Row) -> float:
         if cell in column:
             return REPEATED_BELOW
         return LABEL_OVER_VALUES if kinds and kinds.count("word") <= (1 - MOSTLY) * len(kinds) else 0.0
-    if kind in kinds or not column:
-        if telling:
-            return LIKE_LONG_VALUES
-        if kind == "number" or outline(cell) in map(outline, column):
-            return LIKE_SHORT_VALUES if column else 0.0
-    return 0.0
+    if not column:
+        return LIKE_LONG_VALUES if telling else 0.0
+    if kind not in kinds:
+        return 0.0
+    if kind == "code" and not cell[0].isdigit() and outline(cell) not in map(outline, column):
+        return 0.0
+    return LIKE_LONG_VALUES if telling else LIKE_SHORT_VALUES
 
 
 def kind_of(cell: str) -> str:
@@ -139,4 +168,4 @@ def kind_of(cell: str) -> str:
 
 def outline(cell: str) -> str:
     """'12 Elm Road' and '7 High Street' both give '9 a'; 'Address 1' gives 'a 9'."""
-    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", cell))
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d_]+(?: [^\W\d_]+)*", "a", cell))

@@ -46,7 +46,8 @@ def read_json_rows(
             limits.check_shape(name, table.num_rows, table.num_columns)
             return Table(name, tidy(table.columns, table.column_names, name), None, Reading(format, encoding))
         values = json_values(str(text, "utf-8"))
-        by_line = len(values) > 1 or name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+        named_by_line = name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+        by_line = len(values) > 1 or (named_by_line and isinstance(values[0], dict))
         format, rows = ("jsonl", values) if by_line else ("json", rows_in(values[0], name))
         if any(isinstance(row, dict) for row in rows):
             return Table(name, table_from_records(rows, name), None, Reading(format, encoding))

@@ -16,6 +16,7 @@ __all__ = ["ReadOptions", "parse_input", "read_table"]
 
 # A header such as [id],[name] starts like JSON, so the second token counts as well.
 JSON_START = re.compile(rb'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[\[\]{"]|\Z))')
+CODE_FENCE = re.compile(rb"```\w*(\r?\n.*)```\s*", re.DOTALL)  # around text copied from a chat or a README
 NOT_BLANK = re.compile(rb"\S")
 NOT_TABLES = {
     rb"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Office file; save it as xlsx or CSV",
@@ -61,6 +62,8 @@ def parse_input(
             raise DaqsError(f"{name}: {problem}")
 
     text, encoding = utf8_text(data, name, options.encoding)
+    if fenced := CODE_FENCE.fullmatch(text):
+        text = fenced[1]
     named_json = name.lower().removesuffix(".gz").endswith((".json", ".jsonl", ".ndjson"))
     if JSON_START.match(text) or (named_json and NOT_BLANK.search(text)):
         if (versioned := parse_if_versioned(text, name)) is not None:

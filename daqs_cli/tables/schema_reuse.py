@@ -50,7 +50,7 @@ def applied_to(schema: Document, tables: Sequence[Table], name: str) -> Document
 
 
 def matching_entry(schema: Document, table: Table, used: list[str], name: str) -> Entry:
-    """Of the entries with this table's columns: the one of its name, else of its path, else one not yet used."""
+    """Among entries with this table's columns: that of its name, else of its path, else an unused one."""
     at_path = entry_for_path(schema, table.path)
     present = set(table.data.column_names)
 

@@ -4,7 +4,7 @@ import datetime
 import io
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.content import Bytes
@@ -21,27 +21,39 @@ def read_workbook(data: Bytes, name: str, options: ReadOptions, word_votes: Word
     parts = XlsxParts(data, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
-        wanted = visible if options.sheet is None else [named_sheet(book.sheet_names, options.sheet, name)]
-        for place, sheet_name in enumerate(wanted):
-            padded_cells = parts.survey_sheet(sheet_name)
-            cells = book.get_sheet_by_name(sheet_name).to_python(skip_empty_area=False, preserve_errors=True)
-            if cells:
-                passed_over = wanted[place + 1 :]
-                break
+        if options.sheet is None:
+            sheets = [
+                sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible
+            ]
         else:
-            raise empty_input(name if options.sheet is None else f"{name}, sheet {excerpt(wanted[0])}")
+            sheets = [named_sheet(book.sheet_names, options.sheet, name)]
+        if not (sheets := list(filter(parts.has_values, sheets))):
+            raise empty_input(name if options.sheet is None else f"{name}, sheet {excerpt(options.sheet)}")
+        sheet = first_table(book, parts, sheets)
+        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (CalamineError, OverflowError, ValueError):
         raise damaged(name) from None
     rows = [[cell if type(cell) is str else cell_text(cell) for cell in row] for row in cells]
-    for row, column, digits in padded_cells:
+    for row, column, digits in parts.padded_cells(sheet.name):
         if row < len(rows) and column < len(rows[row]) and rows[row][column].isdigit():
             rows[row][column] = rows[row][column].zfill(digits)
     table, head = table_from_rows(rows, name, options, word_votes)
-    reading = Reading("xlsx", header=head.header, sheet=sheet_name, title_rows=head.title_rows)
-    note = f"read the sheet {sheet_name!r} but not {', '.join(map(excerpt, passed_over))}; --sheet chooses"
-    return Table(name, table, None, reading, (note, *head.notes) if passed_over else head.notes)
+    reading = Reading("xlsx", header=head.header, sheet=sheet.name, title_rows=head.title_rows)
+    others = ", ".join(excerpt(other) for other in sheets if other != sheet.name)
+    note = f"read the sheet {sheet.name!r} but not {others}; --sheet chooses another"
+    return Table(name, table, None, reading, (note, *head.notes) if others else head.notes)
+
+
+def first_table(book: CalamineWorkbook, parts: XlsxParts, names: list[str]) -> CalamineSheet:
+    """The first sheet with rows and columns, which a cover note lacks; failing that, the longest."""
+    sheets = []
+    for name in names:
+        parts.check_size(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height > 1 and sheet.width > 1:
+            return sheet
+        sheets.append(sheet)
+    return max(sheets, key=lambda sheet: sheet.height)
 
 
 def named_sheet(names: list[str], wanted: str, name: str) -> str:

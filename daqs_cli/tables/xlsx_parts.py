@@ -12,7 +12,9 @@ from daqs_cli.tables.content import Bytes
 
 # Tags are found by pattern: the parts are machine-written, and an XML parser would take ten times as long.
 ATTRIBUTE = re.compile(rb"""(?:\w+:)?(\w+)=(?:"([^"]*)"|'([^']*)')""")
-CELL_PLACE = re.compile(rb"""\sr=["']([A-Za-z]+)(\d+)""")
+# A cell that is only formatted closes its own tag, and takes no room.
+FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,8})(\d{1,20})[^<>]*(?<!/)>""")
+VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 STYLED_CELL = rb'<c r="([A-Z]+)(\d+)" s="(%b)"(?: t="n")?>'
 ZERO_PADDING = re.compile(r"0{2,30}")
 
@@ -29,7 +31,7 @@ class XlsxParts:
         except (zipfile.BadZipFile, NotImplementedError, ValueError):
             raise damaged(name) from None
         if "xl/workbook.xml" not in self.archive.namelist():
-            raise DaqsError(f"{name}: a zip file but no xlsx workbook; unpack it, or save it as xlsx or CSV")
+            raise DaqsError(f"{name}: a zip file but no workbook; unpack it, or save it as xlsx or CSV")
         limits.check_unpacked(name, sum(part.file_size for part in self.archive.infolist()), len(data))
 
     def part(self, path: str) -> bytes:
@@ -40,18 +42,24 @@ class XlsxParts:
         except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
             raise damaged(self.name) from None
 
-    def survey_sheet(self, sheet: str) -> list[tuple[int, int, int]]:
-        """Refuse a sheet past the limits. Return row, column and digits of numbers shown with leading zeros."""
-        xml = self.part(self.sheet_path(sheet))
+    def has_values(self, sheet: str) -> bool:
+        return VALUE.search(self.part(self.sheet_path(sheet))) is not None
+
+    def check_size(self, sheet: str) -> None:
+        """One value in a far corner makes the library reserve the whole rectangle."""
         letters, rows = set(), 0
-        for found in CELL_PLACE.finditer(xml):
+        for found in FILLED_CELL.finditer(self.part(self.sheet_path(sheet))):
             letters.add(found[1])
-            rows = max(rows, int(found[2][:20]))
+            rows = max(rows, int(found[2]))
         columns = max(map(column_number, letters), default=0)
         limits.check_shape(f"{self.name}, sheet {sheet!r}", rows, columns, limits.SHEET_CELLS)
 
+    def padded_cells(self, sheet: str) -> list[tuple[int, int, int]]:
+        """Row, column and number of digits of each number that is shown with leading zeros."""
         digits = self.padded_styles()
-        cells = re.findall(STYLED_CELL % b"|".join(digits), xml) if digits else []
+        cells = (
+            re.findall(STYLED_CELL % b"|".join(digits), self.part(self.sheet_path(sheet))) if digits else []
+        )
         return [(int(row) - 1, column_number(column) - 1, digits[style]) for column, row, style in cells]
 
     def sheet_path(self, sheet: str) -> str:
@@ -88,4 +96,4 @@ def tags(xml: bytes, name: bytes) -> list[dict[str, str]]:
 
 def column_number(letters: bytes) -> int:
     """A is 1 and AA is 27."""
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters[:8].upper()[::-1]))
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
