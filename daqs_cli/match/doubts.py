@@ -14,6 +14,7 @@ from daqs_cli.match.score import probability
 
 DOUBTFUL = 0.05  # the chance of being wrong from which a merge, or the lack of one, is worth a person's time
 MOST_DOUBTS = 1000  # a day's work; deciding them brings up the next
+SWAYED = 2  # bits; other rows that move a pair's weight by less are not worth a mention
 FIELDS_IN_A_REASON = 3  # of each kind
 
 
@@ -41,8 +42,11 @@ def _weak_merges(matching: Matching, same: RowPairs) -> Links:
     return weak[np.unique(pack(parts[weak.left], parts[weak.right]), return_index=True)[1]]
 
 
-def reason_for(weight: PairWeight) -> str:
-    """What agrees, what is close and what differs, the weightiest first."""
+def reason_for(weight: PairWeight, bits: float | None = None) -> str:
+    """What agrees, what is close and what differs, the weightiest first.
+
+    `bits` is the weight that clustering gave the pair, with the other rows of both sides.
+    """
     fields = sorted((f for f in weight.fields if f.level != MISSING), key=lambda field: -abs(field.bits))
     same = [field.name for field in fields if field.level == "same"]
     different = [field.name for field in fields if field.level == "different"]
@@ -50,10 +54,13 @@ def reason_for(weight: PairWeight) -> str:
     parts = [f"same {', '.join(same[:FIELDS_IN_A_REASON])}"] if same else []
     parts += close[:FIELDS_IN_A_REASON]
     parts += [f"different {', '.join(different[:FIELDS_IN_A_REASON])}"] if different else []
-    if weight.rival:
-        parts.append(f"may be {weight.rival}")
-    elif not different:
-        parts.append("little else to go by")
+    if weight.probability < 1 - DOUBTFUL:
+        if weight.rival:
+            parts.append(f"may be {weight.rival}")
+        elif not different:
+            parts.append("little else to go by")
+    if bits is not None and abs(bits - weight.bits) > SWAYED:
+        parts.append(f"their entities' other rows speak {'for' if bits > weight.bits else 'against'} it")
     return "; ".join(parts)
 
 
@@ -71,9 +78,8 @@ def find_doubts(matching: Matching, same: RowPairs = ()) -> tuple[list[Doubt], i
     first = np.lexsort((pack(links.left, links.right), -importance))[:MOST_DOUBTS]
     left, right = in_input_order(matching, links[first])
     weights = weigh_pairs(matching.scorer, left, right)
-    described = zip(
-        left, right, merged[first].tolist(), chance[first].tolist(), map(reason_for, weights), strict=True
-    )
+    reasons = map(reason_for, weights, links.bits[first].tolist())
+    described = zip(left, right, merged[first].tolist(), chance[first].tolist(), reasons, strict=True)
     return [Doubt(*parts) for parts in described], len(links)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NAMESAKE, NEIGHBOUR
 from daqs_cli.match.compare import Compared, compare, ladder
 from daqs_cli.match.model import Model, rarities_from_clusters
 from daqs_cli.match.profiles import cluster_profiles, record_profiles
@@ -19,6 +19,8 @@ MISSING = "missing"
 RIVAL_WORDS = {
     HOUSEHOLD: "two people of one household",
     NEIGHBOUR: "neighbours at one address",
+    NAMESAKE: "two people of one name",
+    AFFILIATE: "two related organisations",
     BRANCH: "two branches of one organisation",
 }
 

@@ -1,15 +1,17 @@
 """report.html: one page that needs no network and stays small whatever the size of the run."""
 
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from daqs_cli.arrays import Array
 from daqs_cli.match.cluster import FORBIDDEN
 from daqs_cli.match.doubts import in_input_order, reason_for
 from daqs_cli.match.explanation import weigh_pairs
+from daqs_cli.match.score import probability
 from daqs_cli.report.costs import measure_costs
 from daqs_cli.report.wording import counted, percent, shortened
 from daqs_cli.runs.job import Outcome
@@ -24,8 +26,8 @@ SIZE_EDGES = (2, 3, 4, 5, 6, 11, 101)
 View = dict[str, Any]
 
 
-def render_report(outcome: Outcome, scores: Document) -> str:
-    """`scores` is the document with the correspondence matrices."""
+@cache
+def _template() -> Template:
     environment = Environment(
         loader=PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -40,7 +42,12 @@ def render_report(outcome: Outcome, scores: Document) -> str:
         "counted": counted,
         "number": "{:,.0f}".format,
     }
-    return environment.get_template("report.html").render(
+    return environment.get_template("report.html")
+
+
+def render_report(outcome: Outcome, scores: Document) -> str:
+    """`scores` is the document with the correspondence matrices."""
+    return _template().render(
         outcome=outcome,
         most=MOST,
         matrices=_matrices(outcome.document["tables"], scores["tables"]),
@@ -107,9 +114,8 @@ def _examples(outcome: Outcome) -> list[View]:
     links = merged[surest_first[np.linspace(0, len(merged) - 1, EXAMPLES).astype(int)]]
     left, right = in_input_order(resolved.matching, links)
     examples: dict[int, View] = {}
-    for pair, weight in zip(
-        zip(left, right, strict=True), weigh_pairs(resolved.matching.scorer, left, right), strict=True
-    ):
+    weights, chances = weigh_pairs(resolved.matching.scorer, left, right), probability(links.bits)
+    for *pair, weight, bits, chance in zip(left, right, weights, links.bits, chances, strict=True):
         entity = int(resolved.ids[pair[0]])
         members = np.flatnonzero(resolved.ids == entity)
         rows = list(dict.fromkeys([*pair, *members[: MOST["rows"]].tolist()]))[: MOST["rows"]]
@@ -119,7 +125,7 @@ def _examples(outcome: Outcome) -> list[View]:
             "size": len(members),
             "names": [resolved.roster.name(row) for row in rows],
             "cells": dict(values[: MOST["headings"]]),
-            "probability": weight.probability,
-            "reason": reason_for(weight),
+            "probability": chance,
+            "reason": reason_for(weight, bits),
         }
     return list(examples.values())

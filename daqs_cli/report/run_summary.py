@@ -38,13 +38,13 @@ def _review(outcome: Outcome, path: Path) -> str:
     listed = len(outcome.doubts)
     capped = f"; the {listed:,} most important are" if listed < outcome.doubts_in_all else ""
     pairs = counted(outcome.doubts_in_all, "pair needs", "pairs need")
-    return f"{pairs} a look{capped} in {path / REVIEW}: type same or different and run again"
+    return f"{pairs} a look{capped} in {path / REVIEW}: type same or different, run again"
 
 
 def summary_lines(outcome: Outcome, path: Path, since: RunFolder | None, unchanged: bool) -> list[str]:
     """`since` is the run that was continued."""
     lines = [
-        f"Read {table.path or table.source}: {counted(table.data.num_rows, 'row')} ({table.reading.describe()})"
+        f"Read {table.path or table.source}: {counted(len(table.data), 'row')} ({table.reading.describe()})"
         for table in outcome.tables
     ]
     lines.append(_filler(outcome.filler))

@@ -16,6 +16,7 @@ from daqs_cli.runs.fingerprints import Roster, roster_of
 from daqs_cli.runs.folder import REVIEW, SCHEMA, RunFolder
 from daqs_cli.runs.follow import NOWHERE, follow
 from daqs_cli.runs.ids import former_ids, lasting_ids, list_changes
+from daqs_cli.runs.layouts import with_changed_layouts
 from daqs_cli.runs.schema_edits import Edits, apply_edits, for_sources
 from daqs_cli.tables.documents import Document
 from daqs_cli.tables.table import Table
@@ -45,11 +46,11 @@ class Past:
 
     @classmethod
     def of(cls, previous: Path | None, own: RunFolder | None, note: Callable[[str], None]) -> "Past":
-        """`own` is the run in the output folder. One that already continues `previous` has taken it in."""
+        """`own` is the run in the output folder. Of two runs, one may have taken in the other already."""
         if previous is None or (own and previous.exists() and own.path.samefile(previous)):
             return cls(note, [own] if own else [], own)
         earlier = RunFolder.open(previous)
-        if own is None:
+        if own is None or earlier.state.continues == own.digest:
             return cls(note, [earlier], earlier)
         return cls(note, [own] if own.state.continues == earlier.digest else [earlier, own], earlier)
 
@@ -61,13 +62,14 @@ class Past:
         return edits
 
     def edited(self, document: Document, given: bool) -> tuple[Document, Edits]:
-        """The document with the edits of schema.json, and the edits in force. A given schema overrules them."""
+        """The document with the edits of schema.json, and those in force. A given schema overrules them."""
         edits = self.edits(document)
         if not edits:
             return document, {}
         path = self.folders[-1].path / SCHEMA
         if given:
-            self.note(f"{path}: the schema you gave overrules your edits here, which are kept for later runs")
+            if apply_edits(document, edits)[0] != document:
+                self.note(f"{path}: the schema you gave overrules your edits here, for this run")
             return document, {}
         document, unfit = apply_edits(document, edits)
         if unfit:
@@ -78,7 +80,7 @@ class Past:
 
     def resolve(self, tables: Sequence[Table], schema: Schema, threshold: float) -> Resolved:
         records, roster = prepare_records(tables, schema), roster_of(tables, schema)
-        followed = [_followed(folder, roster) for folder in self.folders]
+        followed = [_followed(folder, roster, tables, schema) for folder in self.folders]
         decisions = latest(decision for _, some in followed for decision in some)
         check_consistent(decisions)
         self._note_on(decisions)
@@ -88,10 +90,10 @@ class Past:
             ids = matching.entities
             changes = list_changes(ids[:0], np.zeros_like(ids), ids)
             return Resolved(roster, matching, ids, int(ids.max(initial=0)), decisions, changes)
-        former, last_id = followed[0][0], self.folders[0].state.last_id
+        former, last_id = followed[0][0], max(folder.state.last_id for folder in self.folders)
         ids = lasting_ids(matching.entities, former, last_id)
         if self.baseline is not self.folders[0]:
-            former, _ = _followed(self.baseline, roster)
+            former, _ = _followed(self.baseline, roster, tables, schema)
         changes = list_changes(self.baseline.state.ids, former, ids)
         return Resolved(roster, matching, ids, max(last_id, int(ids.max(initial=0))), decisions, changes)
 
@@ -115,11 +117,14 @@ def _some(decisions: Sequence[Decision]) -> str:
     return ", ".join(map(str, decisions[:NAMED_IN_A_NOTE])) + (f" and {more:,} more" if more > 0 else "")
 
 
-def _followed(folder: RunFolder, roster: Roster) -> tuple[Array, list[Decision]]:
+def _followed(
+    folder: RunFolder, roster: Roster, tables: Sequence[Table], schema: Schema
+) -> tuple[Array, list[Decision]]:
     """The id that each of today's records had in that run, and its decisions in today's names."""
     old, ends = folder.state.roster, ends_of(folder.decisions)
     strays = [end for end in ends if end.absent]
     places = follow(old, roster, strays)
+    places = with_changed_layouts(places, folder, tables, schema)
     origins = {end: old.position(end.name) for end in ends if not end.absent}
     origins |= {end: len(old) + place for place, end in enumerate(strays)}
     now = {

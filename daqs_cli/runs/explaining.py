@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.align.attributes import OWN_COLUMNS, attributes_of
 from daqs_cli.arrays import Array
 from daqs_cli.classes.schema import Schema, schema_of
 from daqs_cli.errors import DaqsError
@@ -19,10 +18,8 @@ from daqs_cli.reconcile.golden import apply_model
 from daqs_cli.reconcile.model import learn_model
 from daqs_cli.reconcile.workload import at, parse_workload
 from daqs_cli.runs.decisions import DIFFERENT, Chains, Decision
-from daqs_cli.runs.folder import CLAIMS, COSTS, MODEL, RunFolder
+from daqs_cli.runs.folder import COSTS, MODEL, RunFolder
 from daqs_cli.runs.portraits import Portraits
-from daqs_cli.tables.read import ReadOptions, read_table
-from daqs_cli.tables.table import Table
 from daqs_cli.tables.terminal import excerpt
 
 SEARCHED_FOR_A_LINK = 1000  # rows of an entity
@@ -57,36 +54,19 @@ class FinishedRun:
 
     folder: RunFolder
 
-    @cached_property
+    @property
     def schema(self) -> Schema:
         return schema_of(self.folder.state.schema)
 
-    @cached_property
+    @property
     def claims(self) -> pa.Table:
-        path = self.folder.path / CLAIMS
-        claims = read_table(path, ReadOptions(header=True, title_rows=0)).data
-        attributes = (name for some in attributes_of(self.schema).values() for name in some.values())
-        ids = pa.array(self.folder.state.ids).cast(pa.string())
-        expected = [*OWN_COLUMNS, *dict.fromkeys(attributes)]
-        if claims.column_names != expected or not claims["entity"].equals(pa.chunked_array([ids])):
-            raise DaqsError(f"{path} has changed since the run; run again to write it anew")
-        return claims
+        return self.folder.claims
 
     @cached_property
     def scorer(self) -> Scorer:
-        state, attributes = self.folder.state, attributes_of(self.schema)
-        tables = [
-            Table(
-                source,
-                pa.table(
-                    {name: self.claims[own].slice(start, rows) for name, own in attributes[source].items()}
-                ),
-            )
-            for (source, rows), start in zip(state.roster.sources.items(), state.roster.starts, strict=False)
-        ]
-        records, model = prepare_records(tables, self.schema), self.folder.json(MODEL)
+        records, model = prepare_records(self.folder.tables, self.schema), self.folder.json(MODEL)
         try:
-            return rebuild_scorer(records, model, state.fitted_to)
+            return rebuild_scorer(records, model, self.folder.state.fitted_to)
         except (KeyError, TypeError, ValueError):
             raise DaqsError(
                 f"{self.folder.path / MODEL} was edited or is from another version of daqs; run again"

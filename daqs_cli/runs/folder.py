@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
+from daqs_cli.align.attributes import OWN_COLUMNS, attributes_of
 from daqs_cli.arrays import Array
+from daqs_cli.classes.schema import schema_of
 from daqs_cli.classify.checks import check_columns
 from daqs_cli.errors import DaqsError
 from daqs_cli.reconcile.workload import at
@@ -22,6 +26,8 @@ from daqs_cli.runs.schema_edits import Edits, with_new_edits
 from daqs_cli.tables.atomic import Content
 from daqs_cli.tables.documents import Document, check_document
 from daqs_cli.tables.json_text import encode_json, one_line, read_json
+from daqs_cli.tables.read import ReadOptions, read_table
+from daqs_cli.tables.table import Table
 
 FORMAT_VERSION = 1
 GOLDEN, CLAIMS, REVIEW, CHANGES, REPORT = (
@@ -115,9 +121,9 @@ class RunFolder:
         """Turn whatever a file of the wrong shape raises into a message."""
         try:
             yield
-        except (KeyError, TypeError, ValueError, AttributeError, EOFError, IndexError):
+        except (KeyError, TypeError, ValueError, AttributeError, EOFError, IndexError, FileNotFoundError):
             raise DaqsError(
-                f"{self.path / name} is damaged or was edited; restore it, or start anew with --fresh"
+                f"{self.path / name} is missing or damaged; restore it, or start anew with --fresh"
             ) from None
 
     @cached_property
@@ -163,6 +169,26 @@ class RunFolder:
     @cached_property
     def edits(self) -> Edits:
         return with_new_edits(self.state.edits, self.state.schema, self.schema)
+
+    @cached_property
+    def claims(self) -> pa.Table:
+        path, attributes = self.path / CLAIMS, attributes_of(schema_of(self.state.schema))
+        claims = read_table(path, ReadOptions(header=True, title_rows=0)).data
+        names = [*OWN_COLUMNS, *dict.fromkeys(name for some in attributes.values() for name in some.values())]
+        ids = pa.chunked_array([self.state.ids]).cast(pa.string())
+        if claims.column_names != names or not claims["entity"].equals(ids):
+            raise DaqsError(f"{path} has changed since the run; run again on its input to write it anew")
+        return claims
+
+    @cached_property
+    def tables(self) -> list[Table]:
+        """The run's input, taken back out of the claims."""
+        roster, attributes = self.state.roster, attributes_of(schema_of(self.state.schema))
+        parts = [self.claims[start:end] for start, end in pairwise(roster.starts.tolist())]
+        return [
+            Table(source, pa.table({name: part[attribute] for name, attribute in attributes[source].items()}))
+            for source, part in zip(roster.sources, parts, strict=True)
+        ]
 
     @cached_property
     def digest(self) -> str:

@@ -10,7 +10,7 @@ from daqs_cli.errors import DaqsError
 from daqs_cli.match.doubts import Doubt
 from daqs_cli.reconcile.workload import at
 from daqs_cli.runs.decisions import UNDECIDED, VERDICTS, Decision, check_consistent, ends_of, latest
-from daqs_cli.runs.fingerprints import Fingerprint, Roster
+from daqs_cli.runs.fingerprints import WRITTEN, Fingerprint, Roster
 from daqs_cli.runs.follow import NO_RECORDS, NOWHERE, follow
 from daqs_cli.runs.portraits import Portraits
 from daqs_cli.tables.read import ReadOptions, read_table
@@ -89,8 +89,9 @@ def _typed(path: Path, roster: Roster) -> list[tuple[int, Decision, bool]]:
     if missing := [name for name in LEADING[:3] if name not in table.column_names]:
         raise DaqsError(f"{path}: no column {missing[0]!r}; the first row must start decision,left,right")
     added = [name for name in table.column_names if name not in ours and not name.endswith(VALUE_ENDINGS)]
-    typed = []
-    for line, row in enumerate(table.to_pylist(), start=2):
+    rows, typed = table.to_pylist(), []
+    outdated = _is_outdated(rows, roster)
+    for line, row in enumerate(rows, start=2):
         verdict, notes = row["decision"].strip().lower(), {name: row[name] for name in added if row[name]}
         was_decided = row.get("status") in (DECIDED, LAPSED)
         if verdict or notes or was_decided:
@@ -99,14 +100,26 @@ def _typed(path: Path, roster: Roster) -> list[tuple[int, Decision, bool]]:
                     raise DaqsError(
                         f"{excerpt(row['decision'])} is no decision; type same or different, or nothing"
                     )
-                left, right = (_end(row, side, roster) for side in SIDES)
+                left, right = (_end(row, side, roster, outdated) for side in SIDES)
             typed.append((line, Decision(verdict, left, right, notes), was_decided))
     return typed
 
 
-def _end(row: Row, side: str, roster: Roster) -> Fingerprint:
+def _is_outdated(rows: list[Row], roster: Roster) -> bool:
+    """Whether the file was written when its names meant other records."""
+    written = (row.get(column, "").strip() for row in rows for column in FINGERPRINTS)
+    named = ((text, roster.find(text.rpartition("#")[0])) for text in written if WRITTEN.fullmatch(text))
+    return any(place is not None and text != str(roster.fingerprint(place)) for text, place in named)
+
+
+def _end(row: Row, side: str, roster: Roster, outdated: bool) -> Fingerprint:
     """The fingerprint if there is one, since a spreadsheet may have turned a name like 12:3 into a time."""
     if not (written := row.get(f"{side}_fingerprint", "").strip()):
+        if outdated:
+            raise DaqsError(
+                f"{excerpt(row[side])} has no fingerprint, and the file is from a run with other rows; "
+                "take this row out, run, then add it to the new file"
+            )
         return roster.fingerprint(roster.position(row[side]))
     end = Fingerprint.parse(written)
     if roster.find(row[side]) not in (None, roster.find(end.name)):

@@ -56,7 +56,7 @@ def nothing_new(outcome: Outcome, past: Past, own: RunFolder | None) -> bool:
 
 def _work_at_risk(own: RunFolder, past: Past) -> dict[str, str]:
     """The files that hold something of the user's which this run does not take over, and what that is."""
-    if own in past.folders:
+    if past.baseline is not None:
         lost = has_other_edits(own.state.schema, own.schema)
         return (
             {names.SCHEMA: "only edits of class, measure, role and counterpart are taken over"}

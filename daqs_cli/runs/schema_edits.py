@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from daqs_cli.classes.schema import Schema, schema_of
 from daqs_cli.classify.overrule import copy_columns
-from daqs_cli.tables.documents import Document, Entry, column_names_of
+from daqs_cli.tables.documents import Document, Entry
 
 EDITABLE = ("class", "measure", "role", "counterpart")
 
@@ -43,18 +44,25 @@ def has_other_edits(written: Document, found: Document) -> bool:
     return rest(written) != rest(found)
 
 
-def for_sources(edits: Edits, written: Document, document: Document) -> Edits:
-    """The edits under today's names: a file with a new name succeeds the one that had its columns."""
-    before, now = (
-        {t["source"]: set(column_names_of(t)) for t in each["tables"]} for each in (written, document)
-    )
-    arrived, renamed = [source for source in now if source not in before], {}
+def successors(before: Schema, now: Schema) -> dict[str, str]:
+    """Today's source for each earlier one: its namesake, or else a newcomer with most of its columns."""
+    found = {source: source for source in before if source in now}
     for source in (source for source in before if source not in now):
-        successor = max(arrived, key=lambda other: len(before[source] & now[other]), default=None)
-        if successor and 2 * len(before[source] & now[successor]) > len(before[source]):
-            renamed[source] = successor
-            arrived.remove(successor)
-    references = {f"{old}:{name}": f"{new}:{name}" for old, new in renamed.items() for name in before[old]}
+        names = {column.name for column in before[source]}
+        shared = {
+            other: sum(column.name in names for column in columns)
+            for other, columns in now.items()
+            if other not in found.values()
+        }
+        if 2 * max(shared.values(), default=0) > len(names):
+            found[source] = max(shared, key=shared.__getitem__)
+    return found
+
+
+def for_sources(edits: Edits, written: Document, document: Document) -> Edits:
+    """The edits under today's names of the sources."""
+    renamed = successors(schema_of(written), schema_of(document))
+    references = {f"{old}:{name}": f"{renamed.get(old, old)}:{name}" for old, name in _columns(written)}
 
     def carried(keys: Mapping[str, Any]) -> dict[str, Any]:
         return {key: references.get(value, value) if value else value for key, value in keys.items()}
