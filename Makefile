@@ -10,10 +10,11 @@ INSTALLED_FROM := pyproject.toml constraints.txt $(shell find configs)
 
 .PHONY: demo test lint man snapshots model bench
 
-# Clean the sample exports into out/, then score the result against their truth.
+# Clean the sample exports into out/demo, then score the result against their truth.
 demo: $(VENV)/has-daqs
-	@$(BIN)/daqs run $(SAMPLE) --workload configs/workload.yaml --fresh -o out >/dev/null
-	@$(BIN)/daqs cost-report out --truth sample_data/truth
+	@$(BIN)/daqs run $(SAMPLE) --workload configs/workload.yaml --fresh -o out/demo >/dev/null
+	@$(BIN)/daqs cost-report out/demo --truth sample_data/truth
+	@printf '\nThe clean list is out/demo/golden.csv; out/demo/report.html shows how it was made\n'
 
 test: $(VENV)/has-dev
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 $(ARGS)

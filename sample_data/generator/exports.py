@@ -52,7 +52,9 @@ def write_sample(folder: Path, customers: int = CUSTOMERS) -> None:
         who = rng.permutation(np.concatenate([known, known[chance(rng, system.repeats, len(known))]]))
         when = rng.uniform(system.oldest, 1, len(who))
         cells = garble(rng, people.as_of(who, when), system.carelessness)
-        export = layout(rng, cells | {"written": pa.array(FIRST_DAY + (when * DAYS).astype(int))})
+        export = layout(
+            rng, cells | {"written": pa.array(FIRST_DAY + (when * DAYS).astype("timedelta64[D]"))}
+        )
         write_csv(pa.table({name: column for name, (*_, column) in export.items()}), folder / f"{source}.csv")
         _write_gold(export, folder / "truth" / f"{source}.gold.json")
         entities[source] = who

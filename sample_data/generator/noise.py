@@ -96,8 +96,9 @@ def _slipped_dates(rng: Generator, dates: pa.Array) -> pa.Array:
     """Off by days, by a year or by ten, the first of January, or with day and month exchanged."""
     day = dates.cast(pa.date32()).to_numpy(zero_copy_only=False)
     month = day.astype("datetime64[M]")
-    months = rng.choice([-120, -12, -1, 1, 12], len(day))
-    slips = [day + rng.choice([-10, -1, 1, 10], len(day)), (month + months) + (day - month)]
+    months = rng.choice([-120, -12, -1, 1, 12], len(day)).astype("timedelta64[M]")
+    days = rng.choice([-10, -1, 1, 10], len(day)).astype("timedelta64[D]")
+    slips = [day + days, (month + months) + (day - month)]
     slips.append(day.astype("datetime64[Y]").astype(day.dtype))
     exchanged = pc.replace_substring_regex(dates, r"-(\d\d)-(0\d|1[012])$", r"-\2-\1")
     written = [pa.array(slip).cast(pa.string()) for slip in slips]
