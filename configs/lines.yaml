@@ -16,13 +16,13 @@ word: {given_name: 0.4, family_name: 1, street: 1, city: 0.6, region: 0.05, stre
 
 # Factors on those weights for a word in one of the classifier's dictionaries, or in a list of words.yaml.
 dictionaries:
-  given_name: {given_name: 6}
-  common_given: {given_name: 4}
+  given_name: {given_name: 2}
+  common_given: {given_name: 10}
   only_given: {given_name: 2}
   family_name: {family_name: 2}
   common_family: {family_name: 2}
   city: {city: 3}
-  big_city: {city: 3}
+  big_city: {city: 6}
   region: {region: 10}
   region_code: {region: 60}
   street_word: {street_type: 300, street: 2}

@@ -98,6 +98,13 @@ address_words:
   3rd: third
   4th: fourth
   5th: fifth
+  6th: sixth
+  7th: seventh
+  8th: eighth
+  9th: ninth
+  10th: tenth
+  11th: eleventh
+  12th: twelfth
   apt: apartment
   ste: suite sainte
 # The words that end a street's name where no comma does.

@@ -26,8 +26,8 @@ def attributes_of(schema: Schema) -> Attributes:
             attribute = by_reference.get(column.counterpart or "")
             if column.counterpart and attribute is None:
                 raise DaqsError(
-                    f"schema: the counterpart {column.counterpart!r} of {source}:{column.name} is no column of an "
-                    "earlier table; write SOURCE:COLUMN, or null"
+                    f"schema: the counterpart {column.counterpart!r} of {source}:{column.name} "
+                    "is no column of an earlier table; write SOURCE:COLUMN, or null"
                 )
             if attribute in ours.values():
                 raise DaqsError(

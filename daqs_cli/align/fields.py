@@ -1,25 +1,22 @@
 """The fields on which rows are compared, whatever the layouts of their tables."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from daqs_cli.align.attributes import attributes_of
 from daqs_cli.align.cells import Cells, Piece
+from daqs_cli.align.columns import Evidence, evidence_columns
 from daqs_cli.align.persons import NAME_MEASURES, name_pieces
 from daqs_cli.align.pieces import column_pieces
 from daqs_cli.arrays import Array, encode, parallel_map
-from daqs_cli.classes.catalog import EVIDENCE, column_class
 from daqs_cli.classes.measure import Measure
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.registry import MEASURES
-from daqs_cli.classes.schema import Column, Schema
-from daqs_cli.classes.text import matches
-from daqs_cli.errors import DaqsError
+from daqs_cli.classes.schema import Schema
 from daqs_cli.tables.table import Table
 
 MOST_SLOTS = 4  # alternatives kept for one row; comparing costs their square
@@ -33,56 +30,7 @@ class Field:
     codes: Array  # [slot, row], filled from the first slot on; -1 where missing
 
 
-def _evidence(table: Table, columns: list[Column]) -> list[tuple[Column, pa.ChunkedArray]]:
-    for column in columns:
-        if column.measure not in MEASURES:
-            raise DaqsError(
-                f"schema: {table.source}:{column.name} has the unknown measure {column.measure!r}; "
-                f"choose from: {', '.join(MEASURES)}"
-            )
-    return _with_lines_segmented(
-        _with_date_parts_joined([(c, table.data[c.name]) for c in columns if c.role == EVIDENCE])
-    )
-
-
-def _with_lines_segmented(
-    columns: list[tuple[Column, pa.ChunkedArray]],
-) -> list[tuple[Column, pa.ChunkedArray]]:
-    """Where one column is all there is to go by, it may hold whole records."""
-    if len(columns) != 1:
-        return columns
-    from daqs_cli.align.lines import holds_records, segment
-
-    cells = Cells.of(columns[0][1])
-    if not holds_records(cells.values):
-        return columns
-    return [
-        (Column(label, label, column_class(label).measure, EVIDENCE), values.take(cells.codes))
-        for label, values in segment(cells.values)
-    ]
-
-
-def _with_date_parts_joined(
-    columns: list[tuple[Column, pa.ChunkedArray]],
-) -> list[tuple[Column, pa.ChunkedArray]]:
-    def first(label: str, after: tuple[int | None, ...] = ()) -> int | None:
-        fitting = (at for at, (column, _) in enumerate(columns) if column.label == label and at not in after)
-        return next(fitting, None)
-
-    year = first("year")
-    month = first("month")
-    month = first("number") if month is None else month
-    day = first("number", (month,))
-    if year is None or month is None or day is None:
-        return columns
-    if matches(columns[month][1], r"^(?:1[3-9]|[23]\d)$").any():
-        month, day = day, month
-    joined = pc.binary_join_element_wise(*(columns[at][1] for at in (year, month, day)), "-")
-    others = [item for at, item in enumerate(columns) if at not in (year, month, day)]
-    return [*others, (replace(columns[year][0], label="date", measure="date"), joined)]
-
-
-def _group_pieces(attributes: dict[str, str], group: list[tuple[Column, pa.ChunkedArray]]) -> list[Piece]:
+def _group_pieces(attributes: dict[str, str], group: Evidence) -> list[Piece]:
     encoded = [(column, attributes.get(column.name, column.name), Cells.of(cells)) for column, cells in group]
     column, attribute, cells = encoded[0]
     if column.measure in NAME_MEASURES:
@@ -119,7 +67,7 @@ def build_fields(tables: Sequence[Table], schema: Schema) -> list[Field]:
     attributes = attributes_of(schema)
     jobs = []
     for at, table in enumerate(tables):
-        columns = _evidence(table, schema[table.source])
+        columns = evidence_columns(table, schema[table.source])
         names = [item for item in columns if item[0].measure in NAME_MEASURES]
         groups = [[item] for item in columns if item[0].measure not in NAME_MEASURES] + (
             [names] if names else []

@@ -6,6 +6,8 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask
 from daqs_cli.classes.text import digits, lengths, matches, word_list
+from daqs_cli.classify.lexicon import LISTS
+from daqs_cli.classify.model import shipped_model
 from daqs_cli.resources import load_config
 
 PARTS = (
@@ -13,9 +15,14 @@ PARTS = (
     *("city", "region", "postcode", "identifier", "text"),
 )
 NEXT_TO_NOTHING = 1e-4
+RAREST_PART = 0.02  # keeps a part that the lines lack from attracting stray words
 TRAINING_ROUNDS = 6
 IMAGINED_STEPS = 30  # from each part, at the starting weights
 IMAGINED_USES = 3  # of each word, likewise
+EXCLUSION_ROUNDS = 2
+# How strongly each part resists turning up twice in a line, in nats.
+_ONCE = np.array([{"text": 0}.get(part, 3) for part in PARTS], np.float32)
+_REACH = np.array([{"street": 3, "city": 2}.get(part, 1) for part in PARTS])  # words, within one occurrence
 
 
 def _weights(named: dict[str, float], others: float) -> Array:
@@ -26,17 +33,20 @@ def _shares(weights: Array) -> Array:
     return weights / weights.sum(axis=-1, keepdims=True)
 
 
+def dictionaries_holding(values: pa.Array) -> dict[str, Array]:
+    if not len(values):
+        return dict.fromkeys(LISTS, np.zeros(0, bool))
+    return dict(zip(LISTS, shipped_model().lexicon.look_up(values.to_pylist())[:, 0].T, strict=True))
+
+
 def word_beliefs(vocabulary: pa.Array) -> Array:
     """[word, part], from the word's shape and the dictionaries."""
-    from daqs_cli.classify.lexicon import LISTS
-    from daqs_cli.classify.model import shipped_model
-
     config = load_config("lines.yaml")
     beliefs = np.tile(_weights(config["word"], NEXT_TO_NOTHING), (len(vocabulary), 1))
     numeric = matches(vocabulary, r"^(?:\d+[a-z]?|[a-z]\d+)$")
-    listed = shipped_model().lexicon.look_up(vocabulary.filter(~numeric).to_pylist())[:, 0]
+    listed = dictionaries_holding(vocabulary.filter(~numeric))
     for name, factors in config["dictionaries"].items():
-        beliefs[np.flatnonzero(~numeric)[listed[:, LISTS.index(name)]]] *= _weights(factors, 1)
+        beliefs[np.flatnonzero(~numeric)[listed[name]]] *= _weights(factors, 1)
     for name, factors in config["lists"].items():
         beliefs[mask(pc.is_in(vocabulary, pa.array(word_list(name))))] *= _weights(factors, 1)
     beliefs[lengths(vocabulary) == 1] *= _weights(config["initial"], 1)
@@ -46,7 +56,7 @@ def word_beliefs(vocabulary: pa.Array) -> Array:
     return _shares(beliefs)
 
 
-def posteriors(evidence: Array, parted: Array, present: Array, steps: Array) -> tuple[Array, Array]:
+def _forward_backward(evidence: Array, parted: Array, present: Array, steps: Array) -> tuple[Array, Array]:
     """Forward and backward over all lines at once: each word's part, and the count of each step.
 
     Arrays are [position, line]. `steps` is [parted, from, to]; a line's start counts as a last part.
@@ -69,18 +79,41 @@ def posteriors(evidence: Array, parted: Array, present: Array, steps: Array) -> 
     return parts, counts
 
 
+def likeliest_parts(evidence: Array, parted: Array, present: Array, steps: Array) -> Array:
+    """A chain cannot know that a line has one surname, so parts found elsewhere are marked down in turn."""
+    parts, _ = _forward_backward(evidence, parted, present, steps)
+    stretch = np.cumsum(parted, axis=0)
+    held = np.zeros_like(parts)
+    for done in range(1, EXCLUSION_ROUNDS + 1):
+        held += (parts * present[:, :, None] - held) / done
+        elsewhere = held.sum(axis=0) - held
+        for distance in range(1, _REACH.max() + 1):
+            joined = (stretch[distance:] == stretch[:-distance])[:, :, None] & (distance <= _REACH)
+            elsewhere[distance:] -= held[:-distance] * joined
+            elsewhere[:-distance] -= held[distance:] * joined
+        parts, _ = _forward_backward(
+            evidence * np.exp(-_ONCE * np.minimum(elsewhere, 1)), parted, present, steps
+        )
+    return parts.argmax(axis=2).astype(np.int8)
+
+
+def _likelihoods(beliefs: Array, uses: Array) -> Array:
+    """From the chance of a part given the word to the reverse; else the commonest part would take all."""
+    return (beliefs / (beliefs[uses].mean(axis=0) + RAREST_PART)).astype(np.float32)
+
+
 def train(beliefs: Array, words: Array, parted: Array) -> tuple[Array, Array]:
     """The evidence of each word for each part, and the steps. `words` is -1 past a line's end."""
     follows, present = load_config("lines.yaml")["follows"], words >= 0
     start = np.ones((2, len(PARTS) + 1, len(PARTS)), np.float32)
     start[0, :-1] = [_weights(follows.get(part, {}), 1) for part in PARTS]
-    steps, evidence = _shares(start), beliefs
+    steps, evidence = _shares(start), _likelihoods(beliefs, words[present])
     for _ in range(TRAINING_ROUNDS):
-        parts, counts = posteriors(evidence[words], parted, present, steps)
+        parts, counts = _forward_backward(evidence[words], parted, present, steps)
         steps = _shares(counts + IMAGINED_STEPS * _shares(start))
         uses = np.column_stack([np.bincount(words[present], part, len(beliefs)) for part in parts[present].T])
         # A word's other uses say what it is; a single use would only confirm itself.
         times = uses.sum(axis=1, keepdims=True)
         others = uses * np.maximum(times - 1, 0) / np.maximum(times, 1)
-        evidence = _shares(others + IMAGINED_USES * beliefs).astype(np.float32)
+        evidence = _likelihoods(_shares(others + IMAGINED_USES * beliefs), words[present])
     return evidence, steps

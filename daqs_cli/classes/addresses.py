@@ -3,13 +3,15 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import mask
+from daqs_cli.arrays import Array, mask
 from daqs_cli.classes.filler import without_placeholders
 from daqs_cli.classes.measure import Group, Level, Measure, first_characters
 from daqs_cli.classes.pairs import (
+    Pairs,
     abbreviates,
     begins_with_other,
     either,
+    other_numbers,
     part_of_other,
     similar,
     within_edits,
@@ -63,6 +65,11 @@ def clean_coordinate(values: pa.Array) -> pa.Array:
     return null_where(cleaned, mask(pc.is_in(cleaned, pa.array([".000", "0.000"]))))
 
 
+def _another_numbered_street(pairs: Pairs) -> Array:
+    """127th and 119th; not a street and the same with directions added."""
+    return pairs.also(other_numbers(pairs), lambda some: ~part_of_other(4)(some))
+
+
 _MISSPELT = Level(
     "misspelt", either(within_edits(1, from_length=4), within_edits(2, from_length=7)), 0.12, 0.0005
 )
@@ -71,7 +78,11 @@ _ALIKE = Level("similar", either(part_of_other(4), similar(0.7)), 0.06, 0.005, v
 STREET = Measure(
     "street",
     clean_street,
-    (_MISSPELT, _ALIKE),
+    (
+        Level("another numbered street", _another_numbered_street, 0.003, 0.003, most_bits=0),
+        _MISSPELT,
+        _ALIKE,
+    ),
     m_different=0.04,
     group=Group.SITE,
     coarse=(first_characters(4),),

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.classes.addresses import clean_number
 from daqs_cli.classes.filler import without_placeholders
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
 from daqs_cli.classes.pairs import similar, within_edits
 from daqs_cli.classes.text import drop_decimal_zero, matches, null_where, squash
 
@@ -43,7 +43,7 @@ IDENTIFIER = Measure(
     _MISTYPED,
     m_different=0.2,
     u_same=1e-5,
-    shared={HOUSEHOLD: 0.1, NEIGHBOUR: 0.1, BRANCH: 0.3},
+    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.3, BRANCH: 0.3, AFFILIATE: 0.5},
     identifies=True,
     filler_share=0,
 )
@@ -54,5 +54,5 @@ CATEGORY = Measure(
     m_different=0.25,
     u_same=0.1,
     group=Group.CONTEXT,
-    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.3, BRANCH: 0.7},
+    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.3, BRANCH: 0.7, AFFILIATE: 0.9},
 )

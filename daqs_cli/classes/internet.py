@@ -7,7 +7,7 @@ from rapidfuzz.distance import Prefix
 
 from daqs_cli.arrays import Array, mask, to_numpy
 from daqs_cli.classes.filler import without_placeholders
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
 from daqs_cli.classes.pairs import Pairs, within_edits
 from daqs_cli.classes.text import any_of, digits, extract, matches, null_where, rewrite, unaccent, word_list
 
@@ -60,7 +60,7 @@ EMAIL = Measure(
         Level("similar", within_edits(2, from_length=10), 0.01, 1e-4, most_bits=0),
     ),
     u_same=1e-6,
-    shared={HOUSEHOLD: 0.1, NEIGHBOUR: 0.1, BRANCH: 0.5},
+    shared={HOUSEHOLD: 0.1, NEIGHBOUR: 0.1, BRANCH: 0.5, AFFILIATE: 0.5},
     identifies=True,
     pooled=True,
     several=r"\s*[;|\n]\s*|,\s*",
@@ -74,7 +74,7 @@ SHARED_EMAIL = Measure(
     m_different=0.2,
     u_same=1e-5,
     group=Group.LINE,
-    shared={HOUSEHOLD: 0.9, NEIGHBOUR: 0.9, BRANCH: 0.7},
+    shared={HOUSEHOLD: 0.9, NEIGHBOUR: 0.9, BRANCH: 0.7, AFFILIATE: 0.9},
     identifies=True,
     pooled=True,
 )
@@ -85,7 +85,7 @@ URL = Measure(
     m_different=0.2,
     u_same=1e-4,
     group=Group.CONTEXT,
-    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.7, BRANCH: 0.9},
+    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.7, BRANCH: 0.9, AFFILIATE: 0.9},
     identifies=True,
     pooled=True,
 )

@@ -12,7 +12,10 @@ from daqs_cli.classes.pairs import Test
 Cleaner = Callable[[pa.Array], pa.Array]
 
 # The ways in which two different entities come to look alike.
-HOUSEHOLD, NEIGHBOUR, BRANCH = RIVALS = ("household", "neighbour", "branch")
+HOUSEHOLD, NEIGHBOUR, NAMESAKE = "household", "neighbour", "namesake"
+BRANCH = "branch"  # the same name in another place
+AFFILIATE = "affiliate"  # the same owner, and so the same descriptions, under any name
+AT_ONE_ADDRESS = (HOUSEHOLD, NEIGHBOUR)
 
 
 class Group(Enum):

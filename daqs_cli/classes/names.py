@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, hash_strings, mix
 from daqs_cli.classes.filler import is_placeholder, without_placeholders
-from daqs_cli.classes.measure import HOUSEHOLD, NEIGHBOUR, Cleaner, Level, Measure, first_characters
+from daqs_cli.classes.measure import HOUSEHOLD, NAMESAKE, NEIGHBOUR, Cleaner, Level, Measure, first_characters
 from daqs_cli.classes.pairs import Pairs, begins_with_other, either, part_of_other, similar, within_edits
 from daqs_cli.classes.text import drop_umlaut_e, fold, matches, null_where, replace_words, spellings, squash
 from daqs_cli.resources import config_path
@@ -62,9 +62,8 @@ GIVEN_NAME = Measure(
     ),
     m_different=0.02,
     u_same=0.005,
-    shared={HOUSEHOLD: 0.03},
+    shared={HOUSEHOLD: 0.03, NAMESAKE: 0.95},
     coarse=(first_characters(2),),
-    identifies=True,
     mistaken_for=("family_name", "middle_name"),
 )
 
@@ -90,7 +89,7 @@ FAMILY_NAME = Measure(
         Level("similar", either(within_edits(2, from_length=5), similar(0.75)), 0.03, 0.003),
     ),
     m_different=0.05,
-    shared={HOUSEHOLD: 0.7, NEIGHBOUR: 0.01},
+    shared={HOUSEHOLD: 0.7, NEIGHBOUR: 0.01, NAMESAKE: 0.95},
     coarse=(first_characters(3),),
     identifies=True,
     pooled=True,
@@ -99,4 +98,4 @@ FAMILY_NAME = Measure(
 
 FULL_NAME = Measure("full_name", clean_full_name, identifies=True)  # matched through its parts
 NAME_SUFFIX = Measure("name_suffix", _coded("name_suffixes"), m_different=0.002, u_same=0.4, pooled=True)
-GENDER = Measure("gender", _coded("genders"), m_different=0.02, u_same=0.5)
+GENDER = Measure("gender", _coded("genders"), m_different=0.02, u_same=0.5, shared={NAMESAKE: 0.9})

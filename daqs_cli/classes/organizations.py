@@ -1,12 +1,13 @@
 """Names of organisations, and free text: compared by their rare words."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import mask
+from daqs_cli.arrays import Array, mask
 from daqs_cli.classes.filler import is_placeholder
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
-from daqs_cli.classes.pairs import Test
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
+from daqs_cli.classes.pairs import Pairs, Test, other_numbers
 from daqs_cli.classes.text import (
     drop_umlaut_e,
     first_filled,
@@ -17,6 +18,7 @@ from daqs_cli.classes.text import (
     word_list,
 )
 
+LETTERS_PER_TYPO = 8
 LONGEST_TEXT = 400  # characters compared; the rest of a long note costs time and says little more
 
 
@@ -37,6 +39,18 @@ def _cosine_from(least: float) -> Test:
     return lambda pairs: pairs.cosine >= least
 
 
+def _other_number(pairs: Pairs) -> Array:
+    """School 12 and School 13."""
+    return other_numbers(pairs) & (pairs.cosine >= 0.4)
+
+
+def _misspelt(pairs: Pairs) -> Array:
+    """A typo makes rare trigrams, which the cosine takes for a telling difference."""
+    return pairs.also(
+        pairs.cosine >= 0.3, lambda some: some.edits <= np.minimum(some.longer // LETTERS_PER_TYPO, 3)
+    )
+
+
 # (least cosine, m, u)
 _BANDS = (
     (0.9, 0.06, 1e-5),
@@ -49,9 +63,13 @@ _BANDS = (
     (0.2, 0.02, 1e-2),
     (0.1, 0.02, 5e-2),
 )
-_LEVELS = tuple(
-    Level(f"over {least:.0%} alike", _cosine_from(least), m, u, variants=1, cosine=least + 0.05)
-    for least, m, u in _BANDS
+_LEVELS = (
+    Level("alike but for a number", _other_number, 0.005, 1e-4, variants=1, cosine=0.35),
+    Level("misspelt", _misspelt, 0.04, 1e-6, variants=1, cosine=0.85),
+    *(
+        Level(f"over {least:.0%} alike", _cosine_from(least), m, u, variants=1, cosine=least + 0.05)
+        for least, m, u in _BANDS
+    ),
 )
 
 ORGANIZATION = Measure(
@@ -60,7 +78,7 @@ ORGANIZATION = Measure(
     _LEVELS,
     m_different=0.05,
     group=Group.CONTEXT,
-    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.9, BRANCH: 0.9},
+    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.9, BRANCH: 0.9, AFFILIATE: 0.9},
     identifies=True,
     wordy=True,
 )
@@ -70,7 +88,7 @@ TEXT = Measure(
     _LEVELS,
     m_different=0.15,
     group=Group.CONTEXT,
-    shared={HOUSEHOLD: 0.5, NEIGHBOUR: 0.5, BRANCH: 0.7},
+    shared={HOUSEHOLD: 0.5, NEIGHBOUR: 0.5, BRANCH: 0.7, AFFILIATE: 0.9},
     identifies=True,
     wordy=True,
     mistaken_for=("street",),

@@ -11,7 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
 from daqs_cli.arrays import Array, hash_strings, to_numpy
-from daqs_cli.classes.text import lengths
+from daqs_cli.classes.text import digits, lengths
 from daqs_cli.classes.trigrams import Trigrams
 
 
@@ -148,5 +148,11 @@ def similar(share: float) -> Test:
     )
 
 
-def same(part: Callable[[pa.Array], Array]) -> Test:
-    return lambda pairs: np.equal(*pairs.derived(part))
+def _numbers(values: pa.Array) -> Array:
+    return hash_strings(digits(values))
+
+
+def other_numbers(pairs: Pairs) -> Array:
+    """Both values hold digits, and not the same ones."""
+    left, right = pairs.derived(_numbers)
+    return (left != right) & (np.minimum(left, right) > 0)

@@ -5,10 +5,11 @@ from functools import cache
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from rapidfuzz.distance import Prefix
 
 from daqs_cli.arrays import Array, mask
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
-from daqs_cli.classes.pairs import part_of_other, within_edits
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
+from daqs_cli.classes.pairs import Pairs, part_of_other, within_edits
 from daqs_cli.classes.text import digits, drop_decimal_zero, matches, rewrite, whole_numbers, word_list
 
 FEWEST_DIGITS = 6
@@ -58,17 +59,23 @@ def clean_phone(values: pa.Array) -> pa.Array:
     return pc.cast(pa.array(numbers, mask=filler), pa.string())
 
 
+def _neighbouring(pairs: Pairs) -> Array:
+    return pairs.also(pairs.edits <= 2, lambda some: some.measure(Prefix.similarity) >= some.longer - 2)
+
+
 PHONE = Measure(
     "phone",
     clean_phone,
     (
         Level("with and without a prefix", part_of_other(7), 0.02, 1e-6, variants=1),
+        # Firms and families are given runs of numbers.
+        Level("neighbouring number", _neighbouring, 0.006, 1e-4, most_bits=0),
         Level("one typo apart", within_edits(1, from_length=7), 0.03, 1e-4),
     ),
     m_different=0.2,
     u_same=1e-5,
     group=Group.LINE,
-    shared={HOUSEHOLD: 0.6, NEIGHBOUR: 0.5, BRANCH: 0.3},
+    shared={HOUSEHOLD: 0.6, NEIGHBOUR: 0.5, BRANCH: 0.3, AFFILIATE: 0.5},
     identifies=True,
     pooled=True,
     several=r"\s*(?:[;|\n]|,\s| / | or )\s*",

@@ -14,7 +14,6 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes, to_numpy, whole
 from daqs_cli.resources import load_config
 
-NOTHING = pa.scalar(None, pa.string())
 _SPACE, _DROP = ord(" "), 0
 # Latin, Greek and Cyrillic lie below this. Later scripts stay as they are, since a Latin
 # spelling would make one name of many (Chinese homophones, Arabic without vowels).
@@ -152,12 +151,22 @@ def matches(values: pa.Array, pattern: str) -> Array:
     return mask(pc.match_substring_regex(values, pattern))
 
 
+def holding(values: pa.Array | pa.ChunkedArray, characters: str) -> Array:
+    """Which values hold any of these ASCII characters: a quick way past most patterns."""
+    data, offsets = string_bytes(values)
+    table = bytes(chr(byte) in characters for byte in range(256))
+    found = np.zeros(len(values), bool)
+    hits = np.flatnonzero(np.frombuffer(data.tobytes().translate(table), bool))
+    found[np.searchsorted(offsets, hits, side="right") - 1] = True
+    return found
+
+
 def lengths(values: pa.Array) -> Array:
     return to_numpy(pc.utf8_length(values).fill_null(0))
 
 
 def null_where(values: pa.Array, unwanted: Array) -> pa.Array:
-    return pc.if_else(pa.array(unwanted), NOTHING, values) if unwanted.any() else values
+    return pc.if_else(pa.array(unwanted), pa.scalar(None, pa.string()), values) if unwanted.any() else values
 
 
 def first_filled(*options: pa.Array) -> pa.Array:

@@ -29,6 +29,7 @@ LEAST_LINKS_ACROSS = 20  # fewer show nothing
 class Matching:
     scorer: Scorer
     clustering: Clustering
+    fitted_to: Array  # the labels from which the scorer counted how rare each value is
 
     @property
     def entities(self) -> Array:
@@ -92,18 +93,19 @@ def find_duplicates(
     alone = np.arange(count, dtype=np.int32)
     labels = grow_clusters(scorer, links[_within_chains(links, count, 0)], alone, 0).labels
     for _ in range(MOST_PASSES):
-        scorer = fit_to_clusters(scorer, profiles, labels, unrelated)
+        fitted_to = labels
+        scorer = fit_to_clusters(scorer, profiles, fitted_to, unrelated)
         links = _reweighed(scorer, profiles, links, links.bits < CERTAIN + max(least_bits, 0))
         clustering = grow_clusters(scorer, links, alone, 0)
         labels = clustering.labels
         if abs((labels == alone).sum() - scorer.model.entities) < SETTLED * scorer.model.entities:
             break
     if not (least_bits or same or different):
-        return Matching(scorer, clustering)
+        return Matching(scorer, clustering, fitted_to)
 
     record_of = np.empty(count, np.int32)
     record_of[records.input_rows] = alone
     joined, parted = (record_of[np.array(pairs, int).reshape(-1, 2).T] for pairs in (same, different))
     forbidden = Links(parted[0], parted[1], np.full(len(different), FORBIDDEN, np.float32))
     links = Links.joined([links, forbidden])
-    return Matching(scorer, grow_clusters(scorer, links, connect(alone, *joined), least_bits))
+    return Matching(scorer, grow_clusters(scorer, links, connect(alone, *joined), least_bits), fitted_to)

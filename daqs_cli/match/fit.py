@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from daqs_cli.arrays import Array, mix, run_starts
-from daqs_cli.classes.measure import NEIGHBOUR, Group
-from daqs_cli.match.compare import Compared, Comparison, compare
+from daqs_cli.classes.measure import NEIGHBOUR, Group, Measure
+from daqs_cli.match.compare import DIFFERENT, Compared, Comparison, compare
 from daqs_cli.match.model import IMAGINED_ENTITIES, Model, rarities_from_clusters, rarities_from_rows
 from daqs_cli.match.profiles import Profiles
 from daqs_cli.match.records import Records
@@ -16,8 +16,9 @@ EM_ROUNDS = 6
 IMAGINED_PAIRS = 50  # pull each m towards its measure's, so that tiny tables work
 IMAGINED_RANDOM_PAIRS = 200
 IMAGINED_ROWS = 100  # the same for the priors
-# Only what rivals often share is learned. Freed of the rest, a rival would learn to be a duplicate.
-USUALLY_SHARED = 0.3
+# Outright disagreement may prove this many times commoner than expected. Unbounded, "one entity"
+# could drift into meaning any two rows with something in common.
+MOST_DRIFT = 8
 RANDOM_PAIRS = 20_000
 CLUSTER_PAIRS = 20_000
 
@@ -63,7 +64,9 @@ def _with_m(
         of_address = field.measure.group in (Group.AREA, Group.SITE)
         addressed[compared.pair] |= of_address
         counts = _level_counts(compared, matches * weighed.stayed if of_address else matches, len(m), True)
-        ms.append(_shrunk(counts, m, IMAGINED_PAIRS))
+        learned = _shrunk(counts, m, IMAGINED_PAIRS)
+        learned[DIFFERENT] = min(learned[DIFFERENT], MOST_DRIFT * m[DIFFERENT])
+        ms.append(learned / learned.sum())
     moves = (matches * (1 - weighed.stayed))[addressed].sum() + IMAGINED_PAIRS * start.moved
     moved = float(moves / (matches[addressed].sum() + IMAGINED_PAIRS))
     # Without streets nothing tells an organisation's move from its branch, so there is nothing to learn.
@@ -81,6 +84,11 @@ def _with_prior(model: Model, records: Records, matching_pairs: float, entities:
     return replace(model, entities=float(entities), prior=prior)
 
 
+def _is_learned(measure: Measure, rival: str) -> bool:
+    """What a rival always or hardly ever shares defines it. Freed of that, it would pass for a duplicate."""
+    return 0.3 <= measure.shared.get(rival, 0) <= 0.8
+
+
 def _with_rivals(
     model: Model, records: Records, sample: Comparison, weighed: Weighed, unmatched: Array
 ) -> Model:
@@ -91,12 +99,12 @@ def _with_rivals(
         crowded = np.exp2(sample.crowds) if rival == NEIGHBOUR else 1
         priors[rival] = _pair_prior((pairs / crowded).sum(), start.rival_priors[rival], len(records))
         pairs = pairs / _typical(np.maximum(unmatched, 1), chance)
-        shared[rival] = [
-            _sharing(weight, pairs, now, first) if first >= USUALLY_SHARED else first
-            for weight, now, first in zip(
-                weighed.fields, model.shared[rival], start.shared[rival], strict=True
-            )
-        ]
+        shared[rival] = start.shared[rival]
+        for at, field in enumerate(records.fields):
+            if _is_learned(field.measure, rival):
+                shared[rival][at] = _sharing(
+                    weighed.fields[at], pairs, model.shared[rival][at], shared[rival][at]
+                )
     return replace(model, rival_priors=priors, shared=shared)
 
 

@@ -33,6 +33,7 @@ class Model:
     def starting(cls, records: Records) -> "Model":
         ladders = [ladder(each.measure) for each in records.fields]
         population = len(records) + IMAGINED_ENTITIES
+        moves_of_things = MOVES_OF_SITES if records.has_streets else MOVES_OF_ORGANIZATIONS
         return cls(
             m=[np.array([level.m for level in levels]) for levels in ladders],
             u=[np.array([level.u for level in levels]) for levels in ladders],
@@ -43,16 +44,12 @@ class Model:
                 rival: [each.measure.shared.get(rival, 0) for each in records.fields]
                 for rival in records.rivals
             },
-            moved=MOVES_OF_PEOPLE
-            if not records.lead
-            else MOVES_OF_SITES
-            if records.has_streets
-            else MOVES_OF_ORGANIZATIONS,
+            moved=moves_of_things if records.lead else MOVES_OF_PEOPLE,
         )
 
     @property
     def excess_bits(self) -> float:
-        """A few huge clusters hold most pairs but say little of the typical row, so priors are scaled down."""
+        """A few huge clusters hold most pairs but say little of the typical row, so priors are capped."""
         return max(0.0, float(np.log2(self.prior * (self.entities + IMAGINED_ENTITIES) / 2)))
 
     def to_json(self, records: Records) -> dict[str, Any]:

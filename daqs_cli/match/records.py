@@ -8,7 +8,7 @@ import numpy as np
 from daqs_cli.align.fields import Field, build_fields
 from daqs_cli.arrays import Array, hash_rows, mix, parallel_map, run_starts, string_bytes
 from daqs_cli.classes.filler import held_by_strangers
-from daqs_cli.classes.measure import BRANCH, HOUSEHOLD, NEIGHBOUR, Group
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NAMESAKE, NEIGHBOUR, Group
 from daqs_cli.classes.schema import Schema
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.crowds import crowd_bits
@@ -41,7 +41,10 @@ class Records:
 
     @property
     def rivals(self) -> tuple[str, ...]:
-        return (NEIGHBOUR, BRANCH) if self.lead else (HOUSEHOLD, NEIGHBOUR)
+        if not self.lead:
+            return HOUSEHOLD, NEIGHBOUR, NAMESAKE
+        described = any(field.measure.group is Group.CONTEXT for field in self.fields)
+        return (NEIGHBOUR, BRANCH, AFFILIATE) if described and self.has_streets else (NEIGHBOUR, BRANCH)
 
 
 def _without_filler(field: Field, names: Array) -> tuple[Field, list[Filler]]:
@@ -93,10 +96,12 @@ def _content_order(fields: list[Field], named_by: list[Field], tables: Sequence[
 
 def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
     fields = build_fields(tables, schema)
-    if not any(field.measure.identifies for field in fields):
+    only_surnames = {field.name for field in fields} == {"family_name"}
+    if only_surnames or not any(field.measure.identifies for field in fields):
+        files = ", ".join(table.path or table.source for table in tables)
         raise DaqsError(
-            f"{', '.join(table.path or table.source for table in tables)}: no column can tell who a row is about "
-            "(a name, address, phone, email or number). See `daqs assign-1k`, and set one with --class COLUMN=CLASS"
+            f"{files}: no column can tell who a row is about (a full name, address, phone, email or number); "
+            "check the classes with `daqs assign-1k`, and set one with --class COLUMN=CLASS"
         )
     fields, lead_name = settle_subject(fields)
     # Sums of weights must not depend on the order of the files, even in their last bit.

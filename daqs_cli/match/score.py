@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
-from daqs_cli.classes.measure import BRANCH, NEIGHBOUR, Group
+from daqs_cli.classes.measure import AT_ONE_ADDRESS, NEIGHBOUR, Group
 from daqs_cli.match.compare import DIFFERENT, SAME, Compared, Comparison, compare, ladder
 from daqs_cli.match.model import IMAGINED_ENTITIES, Model, Rarity
 from daqs_cli.match.profiles import Profiles
@@ -132,7 +132,7 @@ class Scorer:
                 _sometimes(weight, chance) if chance else None
                 for weight, chance in zip(bits, chances, strict=True)
             ]
-            rivals[rival] = self._total(shared, zero if rival == BRANCH else address) + np.float32(
+            rivals[rival] = self._total(shared, address if rival in AT_ONE_ADDRESS else zero) + np.float32(
                 np.log2(prior) - model.excess_bits
             )
         rivals[NEIGHBOUR] += comparison.crowds

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import encode
-from daqs_cli.classes.measure import BRANCH, NEIGHBOUR, Group
+from daqs_cli.classes.measure import AFFILIATE, BRANCH, NEIGHBOUR, Group
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.text import word_list
 
@@ -60,11 +60,15 @@ def settle_subject(fields: list[Field]) -> tuple[list[Field], str | None]:
             named["given_name"], named["family_name"] = _mend_swaps(named["given_name"], named["family_name"])
         return list(named.values()), None
     named[lead.name] = replace(
-        lead, measure=replace(lead.measure, group=Group.OWN, shared={BRANCH: 0.9, NEIGHBOUR: 0.03})
+        lead,
+        measure=replace(lead.measure, group=Group.OWN, shared={BRANCH: 0.9, AFFILIATE: 0.5, NEIGHBOUR: 0.03}),
     )
     for name in set(NAME_FIELDS) & set(named):  # a contact person, who may leave or serve several sites
         context = replace(
-            named[name].measure, group=Group.CONTEXT, m_different=0.3, shared={NEIGHBOUR: 0.3, BRANCH: 0.7}
+            named[name].measure,
+            group=Group.CONTEXT,
+            m_different=0.3,
+            shared={NEIGHBOUR: 0.3, BRANCH: 0.7, AFFILIATE: 0.9},
         )
         named[name] = replace(named[name], measure=context)
     return list(named.values()), lead.name

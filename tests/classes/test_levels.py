@@ -1,0 +1,58 @@
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from daqs_cli.classes.pairs import Pairs, Values
+from daqs_cli.classes.registry import MEASURES, clean
+from daqs_cli.classes.trigrams import Trigrams
+from daqs_cli.match.compare import ladder
+
+
+@pytest.mark.parametrize(
+    ("measure", "left", "right", "level"),
+    [
+        ("given_name", "William", "Bill", "nickname or short form"),
+        ("given_name", "Chris", "Christopher", "nickname or short form"),
+        ("given_name", "J.", "Julia", "initial"),
+        ("given_name", "K", "Julia", "different"),
+        ("given_name", "Jluia", "Julia", "one typo apart"),
+        ("given_name", "小雨", "小明", "different"),
+        ("family_name", "García López", "López", "part of a double name"),
+        ("phone", "555-0142", "(508) 555-0142", "with and without a prefix"),
+        ("phone", "508-555-1042", "508-555-0142", "one typo apart"),
+        ("phone", "508-555-0143", "508-555-0142", "neighbouring number"),
+        ("street", "W 127th St", "W 119th St", "another numbered street"),
+        ("email", "ann.lee@example.com", "ann.lee@exmaple.com", "a typo apart"),
+        ("email", "ann.lee@example.com", "ann.lee@mail.example", "same mailbox, other domain"),
+        ("email", "jsmith@example.com", "asmith@example.com", "similar"),
+        ("email", "smith84@example.com", "smith85@example.com", "similar"),
+        ("date", "1980-03-04", "1980-04-03", "day and month swapped, or other century"),
+        ("date", "1980-03-04", "1980", "same year, no day"),
+        ("date", "1980-03-04", "1957-11-23", "different"),
+        ("region", "Calif.", "CA", "abbreviated or misspelt"),
+        ("organization", "Public School 12", "Public School 13", "alike but for a number"),
+    ],
+)
+def test_level(measure, left, right, level):
+    pairs = Pairs(Values(clean(measure, pa.array([left, right]))), np.array([0, 1]), np.array([1, 0]))
+    both_ways = [
+        next((each.name for each in MEASURES[measure].levels if each.test(pairs)[way]), "different")
+        for way in (0, 1)
+    ]
+    assert both_ways == [level, level]
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_a_ladder_holds_two_distributions_in_which_agreement_counts_in_favour(measure):
+    same, *_, different = levels = ladder(MEASURES[measure])
+    assert sum(level.m for level in levels) == pytest.approx(1)
+    assert sum(level.u for level in levels) == pytest.approx(1)
+    assert same.m > same.u > 0
+    assert different.u > different.m > 0
+
+
+def test_cosine_worked_out_by_hand():
+    # " abc " and " abd " share the trigram " ab", of weight ln 2; each has two of its own, of weight ln 3.
+    shared, own = np.log(2) ** 2, np.log(3) ** 2
+    cosine = Trigrams(pa.array(["abc", "abd"])).cosine(np.array([0]), np.array([1]))
+    assert cosine[0] == pytest.approx(shared / (shared + 2 * own), rel=1e-5)

@@ -1,0 +1,112 @@
+"""People who have much in common stay apart."""
+
+import pytest
+
+from tests.match.helpers import assert_exact, claims_of, strangers
+
+ELSEWHERE = {
+    "street": "7 Canyon Way",
+    "city": "Provo",
+    "state": "UT",
+    "zip": "84601",
+    "phone": "(801) 555-0100",
+}
+RELATIVES = {
+    "spouse": lambda p: {
+        "first": "Gwendolyn",
+        "born": "1966-06-16",
+        "email": f"gwen.{p['last']}@example.net",
+    },
+    "spouse with a like email": lambda p: {"first": "Xena", "born": "", "email": "x" + p["email"][1:]},
+    "spouse with no date or email": lambda p: {"first": "Gwendolyn", "born": "", "email": ""},
+    "twin": lambda p: {"first": "Gwendolyn", "email": f"gwen.{p['last']}@example.net"},
+    "son": lambda p: {
+        "last": p["last"] + " Jr.",
+        "born": "2011-11-30",
+        "email": f"kid.{p['last']}@example.net",
+    },
+    "lodger": lambda p: {"first": "Gwendolyn", "last": "Pryce", "born": "", "email": ""},
+    "namesake": lambda p: ELSEWHERE | {"born": "1939-09-19", "email": f"{p['last']}.home@example.net"},
+    "namesake with no date": lambda p: ELSEWHERE | {"born": "", "phone": "", "email": "a.b@example.net"},
+    "borrower of the phone": lambda p: strangers(1, seed=9)[0] | {"last": "Pryce", "phone": p["phone"]},
+}
+
+
+@pytest.mark.parametrize("relative", RELATIVES)
+def test_a_relative_is_somebody_else(daqs, tmp_path, relative):
+    people = strangers()
+    other = people[0] | RELATIVES[relative](people[0]) | {"who": relative}
+    repeats = [person | {"email": ""} for person in people[5:12]]
+    assert_exact(daqs, tmp_path, people=[*people, other, *repeats])
+
+
+def test_a_clean_list_stays_as_it_is(daqs, tmp_path):
+    assert_exact(daqs, tmp_path, people=strangers(120))
+
+
+def test_residents_of_one_home(daqs, tmp_path):
+    people = strangers(70)
+    home = {name: people[0][name] for name in ("street", "city", "state", "zip", "phone")}
+    residents = [person | home | {"email": ""} for person in people[:45]]
+    assert_exact(daqs, tmp_path, people=[*residents, *people[45:], residents[3] | {"phone": ""}])
+
+
+def test_colleagues_with_one_mailbox(daqs, tmp_path):
+    firms = [
+        ("Northgate Freight", "208-555-0111", "1 Dock Road"),
+        ("Pellam Foods", "330-555-0122", "9 Farm Lane"),
+    ]
+    staff = []
+    for at, person in enumerate(strangers(50)):
+        firm, phone, street = firms[at % 2]
+        mailbox = f"info@{firm.split()[0].lower()}.example" if at % 3 else person["email"]
+        name = f"{person['first']} {person['last']}"
+        staff.append(
+            {"who": at, "name": name, "company": firm, "phone": phone, "street": street, "email": mailbox}
+        )
+    assert_exact(daqs, tmp_path, contacts=[*staff, staff[3], staff[7]])
+
+
+def test_a_row_that_fits_father_and_son_does_not_join_them(daqs, tmp_path):
+    people = strangers()
+    father = people[0] | {"last": "Whitaker Sr.", "born": "1950-02-11", "email": "old.whitaker@example.com"}
+    son = father | {"last": "Whitaker Jr.", "born": "1981-07-23", "email": "young.whitaker@example.com"}
+    either = father | {"last": "Whitaker", "born": "", "email": ""}
+    claims = claims_of(daqs, tmp_path, people=[father, son, either, *people[1:]])
+    assert claims[0]["entity"] != claims[1]["entity"]
+
+
+@pytest.mark.parametrize(
+    "filler", [{"email": "desk7@shop.example"}, {"phone": "208-555-0100"}, {"born": "1970-01-01"}]
+)
+def test_filler_that_no_list_knows_joins_nobody_and_parts_nobody(daqs, tmp_path, filler):
+    people = strangers(80)
+    sparse = dict.fromkeys(("born", "phone", "email"), "")
+    filled = [person | sparse | filler for person in people[:30]]
+    assert_exact(daqs, tmp_path, people=[*filled, *people[27:]])
+
+
+def test_customer_numbers_that_two_files_use_for_different_people(daqs, tmp_path):
+    people = strangers(80)
+    one, other = (
+        [p | {"customer id": f"C{1000 + at}"} for at, p in enumerate(part)]
+        for part in (people[:40], people[30:])
+    )
+    other = [{key: row[key] for key in ("who", "customer id", "first", "last", "email")} for row in other]
+    claims = assert_exact(daqs, tmp_path, one=one, other=other)
+    assert {"customer id", "customer id_other"} <= set(claims[0])
+
+
+def test_customer_numbers_that_two_files_share_are_evidence(daqs, tmp_path):
+    people = [person | {"customer id": f"C{1000 + 7 * at}"} for at, person in enumerate(strangers(80))]
+    orders = [{"who": p["who"], "account": p["customer id"], "surname": p["last"]} for p in people[20:]]
+    assert_exact(daqs, tmp_path, crm=people[:60], orders=orders)
+
+
+def test_branches_of_one_chain(daqs, tmp_path):
+    names = ["Daily Grind Coffee"] * 8 + [f"{p['last']} Hardware" for p in strangers(32)]
+    shops = [
+        {"who": p["who"], "business name": name} | {key: p[key] for key in ("street", "city", "zip", "phone")}
+        for name, p in zip(names, strangers(), strict=True)
+    ]
+    assert_exact(daqs, tmp_path, shops=[*shops, shops[0] | {"business name": "The Daily Grind"}, shops[20]])

@@ -1,0 +1,23 @@
+import numpy as np
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from daqs_cli.arrays import hash_rows, hash_strings, rank_in_run
+
+
+@given(st.lists(st.text(max_size=30), max_size=20))
+def test_a_hash_depends_on_the_string_alone(values):
+    hashes = hash_strings(pa.array(["cut off", *values], pa.string())[1:]).tolist()
+    assert hashes == [int(hash_strings(pa.array([value]))[0]) for value in values]
+    assert len(set(hashes)) == len(set(values))
+
+
+def test_a_row_hash_ignores_column_order_and_empty_cells():
+    one = hash_rows(pa.table({"a": ["x", "x"], "b": ["y", "z"]}))
+    other = hash_rows(pa.table({"c": ["y"], "d": [""], "e": ["x"]}))
+    assert one[0] == other[0] != one[1]
+
+
+def test_rank_in_run():
+    assert rank_in_run(np.array([4, 4, 4, 7, 9, 9])).tolist() == [0, 1, 2, 0, 0, 1]
