@@ -2,6 +2,7 @@
 
 import os
 import re
+import select
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -22,6 +23,7 @@ from daqs_cli.tables.terminal import printable
 STDIN = "-"
 NAMED = re.compile(r"([^=/\\]+)=(.+)", re.DOTALL)
 DESCRIPTOR = re.compile(r"/dev/(?:stdin$|fd/)|/proc/self/fd/")
+PIPE_WAIT_SECONDS = 2  # a scheduler may leave stdin open for ever, and a schema alone is a whole input
 
 Arguments = Sequence[str | Path] | None
 
@@ -110,7 +112,7 @@ def load_with_schema(arguments: Arguments, options: ReadOptions, schema: Argumen
     if not isinstance(document, dict):
         raise DaqsError(f"{schema.name}: a table, not a schema; make one with daqs assign-1k")
     own = document_inputs(document, schema, options)
-    if not arguments:
+    if not arguments and not stdin_holds_data():
         return own
     given = parse_arguments(arguments)
     tables = []
@@ -125,6 +127,20 @@ def load_with_schema(arguments: Arguments, options: ReadOptions, schema: Argumen
     tables = named(tables)
     paths = [*own.paths, *(argument.path for argument in given)]
     return Inputs(schema_reuse.applied_to(document, tables, schema.name), lambda: tables, paths, True)
+
+
+def stdin_holds_data() -> bool:
+    if sys.stdin is None or sys.stdin.isatty():
+        return False
+    stream: Any = sys.stdin.buffer
+    if stream.seekable():
+        first_byte = stream.read(1)
+        stream.seek(-len(first_byte), os.SEEK_CUR)
+        return bool(first_byte)
+    if select.select([stream], [], [], PIPE_WAIT_SECONDS)[0]:
+        return bool(stream.peek(1))
+    note("nothing came on stdin, so the schema's own files are read; give '-' to wait for stdin")
+    return False
 
 
 def parse_arguments(arguments: Arguments) -> list[Argument]:
@@ -167,9 +183,13 @@ def named(tables: list[Table]) -> list[Table]:
 
 
 def noted(table: Table) -> Table:
-    for note in table.notes:
-        print("daqs: note:", printable(f"{table.path or table.source}: {note}"), file=sys.stderr)
+    for remark in table.notes:
+        note(f"{table.path or table.source}: {remark}")
     return table
+
+
+def note(message: str) -> None:
+    print("daqs: note:", printable(message), file=sys.stderr)
 
 
 def word_votes(row: Row, columns: Sequence[Row]) -> float:

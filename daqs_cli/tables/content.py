@@ -22,11 +22,13 @@ CONTROL_BYTES = bytes(set(range(32)) - set(b"\t\n\r\x1b"))
 CONTROL_SHARE = 0.05  # random bytes have twice this share; text has a stray one at most
 STRAY_CONTROLS = 4
 
-# Unicode and the Windows code pages. With every encoding allowed, short files get exotic guesses.
+# Unicode and the common Windows code pages. The Baltic and Vietnamese pages and Big5 are left out:
+# lists of Western names from several countries are often taken for them.
+USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
-    *("gb18030", "big5hkscs"),
+    *USUAL_ENCODINGS,
+    *(f"cp{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 874, 932, 949)),
+    "gb18030",
 )
 
 

@@ -10,7 +10,7 @@ from pyarrow import csv as arrow_csv
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables import limits
 from daqs_cli.tables.content import Bytes, line_at
-from daqs_cli.tables.dialect import Dialect, find_dialect
+from daqs_cli.tables.dialect import Dialect, find_dialect, is_even
 from daqs_cli.tables.formula_guard import unguard
 from daqs_cli.tables.grid import empty_input, tidy
 from daqs_cli.tables.header import WordVotes, filled
@@ -62,7 +62,7 @@ def expected_width(dialect: Dialect) -> int:
     body = [row for row in dialect.rows[head.title_rows + head.header :] if filled(row)]
     if not head.header:
         widths = [len(row) for row in body]
-        return max(widths[0], max(sorted(set(widths)), key=widths.count))
+        return max(widths[0], max(widths, key=widths.count)) if is_even(widths) else max(widths)
     width = len(dialect.rows[head.title_rows])
     if body and not any(filled(row[width:]) for row in body):
         return max(width, min(map(len, body)))

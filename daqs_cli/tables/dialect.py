@@ -18,6 +18,7 @@ ONE_COLUMN = ""
 NEVER_IN_TEXT = "\x1f"
 
 CONSISTENT = 0.8  # share of rows of one width that shows a separator even where no header does
+MANY_CELLS = 4  # more than the parts of a name or a list of tags usually come to
 PADDED = 0.9  # share of separators followed by a space when the space is layout, not data
 
 SEP_LINE = re.compile(rb'"?sep=([^\0\r\n"\x80-\xff])"?[,;\t|]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -130,9 +131,16 @@ def holds_up(dialect: Dialect) -> bool:
             return False
     elif head.header and not (dialect.padded and head.title_rows):
         return True
-    return 2 * widths.count(max(widths)) >= len(widths) or max(Counter(widths).values()) >= CONSISTENT * len(
-        widths
-    )
+    if 2 * widths.count(max(widths)) >= len(widths) or is_even(widths):
+        return True
+    # Rows that were saved without their last empty cells: many cells, and no space after a separator.
+    cells = [cell for row in dialect.rows for cell in row[1:]]
+    prose = dialect.padded or 4 * sum(cell.startswith(" ") for cell in cells) > len(cells)
+    return not head.header and not prose and sorted(widths)[len(widths) // 2] >= MANY_CELLS
+
+
+def is_even(widths: list[int]) -> bool:
+    return max(Counter(widths).values()) >= CONSISTENT * len(widths)
 
 
 def is_padded(sample: str, delimiter: str) -> bool:

@@ -2,12 +2,13 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.arrow_start import start_arrow
-from daqs_cli.tables.content import Bytes, file_bytes, unpacked, utf8_text
+from daqs_cli.tables.content import USUAL_ENCODINGS, Bytes, file_bytes, unpacked, utf8_text
 from daqs_cli.tables.header import WordVotes
 from daqs_cli.tables.json_text import parse_if_versioned
 from daqs_cli.tables.table import Reading, ReadOptions, Table
@@ -34,7 +35,7 @@ def read_table(
     found = parse_input(file_bytes(path), str(path), options or ReadOptions(), word_votes)
     if isinstance(found, dict):
         raise DaqsError(f"{path}: JSON written by a daqs command, not a table; give the table itself")
-    return Table(source_of(str(path)), found.data, str(path), found.reading, found.notes)
+    return replace(found, source=source_of(str(path)), path=str(path))
 
 
 def source_of(path: str) -> str:
@@ -70,7 +71,12 @@ def parse_input(
             return versioned
         from daqs_cli.tables.json_rows import read_json_rows
 
-        return read_json_rows(text, name, encoding, options, word_votes)
-    from daqs_cli.tables.delimited import read_delimited
+        table = read_json_rows(text, name, encoding, options, word_votes)
+    else:
+        from daqs_cli.tables.delimited import read_delimited
 
-    return read_delimited(text, name, encoding, options, word_votes)
+        table = read_delimited(text, name, encoding, options, word_votes)
+    if options.encoding is None and encoding not in USUAL_ENCODINGS:
+        note = f"read as {encoding}; if letters look wrong, name the encoding with --encoding"
+        return replace(table, notes=(note, *table.notes))
+    return table

@@ -81,7 +81,8 @@ def test_every_cell_is_text(rows):
         ("cp1252", "José Muñoz;Logroño\nMaría Peña;Cádiz\nIñigo Ibáñez;León\n"),
     ],
 )
-def test_windows_code_pages(rows, encoding, names):
+def test_windows_code_pages(read, rows, encoding, names):
+    assert bool(read(f"name;city\n{names}".encode(encoding)).notes) == (encoding != "cp1252")
     assert rows(f"name;city\n{names}".encode(encoding))[1:] == [
         line.split(";") for line in names.splitlines()
     ]
@@ -147,6 +148,11 @@ def test_a_row_longer_than_its_header_is_refused_with_its_line(refusal, rows_bef
 def test_a_header_shorter_than_every_row_is_no_title(refusal):
     text = "name,email\n" + "".join(f"Ann,ann{n}@example.org,York,0123456{n},UK\n" for n in range(5))
     assert "line 2: 5 cells, but the header has 2" in refusal(text)
+
+
+def test_ragged_rows_with_no_header_are_still_columns(rows):
+    ragged = [["Ann", f"ann{n}@example.org", "York", *["x"] * n] for n in (1, 0, 2, 3, 1)]
+    assert rows(saved(ragged))[1:] == [row + [""] * (6 - len(row)) for row in ragged]
 
 
 def test_no_header_takes_rows_of_any_length(rows):

@@ -34,6 +34,7 @@ SCHEMA = {
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
     monkeypatch.chdir(tmp_path)
     Path("crm.csv").write_text(CRM)
     Path("shop.csv").write_text(SHOP)
@@ -63,6 +64,16 @@ def test_a_table_from_process_substitution_travels_in_the_document():
 def test_a_document_reads_its_tables_as_it_records():
     Path("document.json").write_text(json.dumps(load(["crm.csv"], inputs.ReadOptions(header=False)).document))
     assert load(["document.json"]).tables()[0].data.num_rows == 3
+
+
+def test_a_schema_applies_to_stdin_if_anything_comes_there(daqs):
+    def sources(stdin):
+        lines = daqs("dedupe", "--schema", "schema.json", stdin=stdin).out.splitlines()[1:]
+        return [line.split(",")[1] for line in lines]
+
+    Path("schema.json").write_bytes(daqs("assign-1k", "crm.csv").bytes)
+    assert sources(CRM) == ["stdin", "stdin"]
+    assert sources("") == ["crm", "crm"]
 
 
 def test_a_schema_finds_its_tables_from_another_folder(monkeypatch):
