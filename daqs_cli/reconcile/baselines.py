@@ -3,33 +3,36 @@
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, hash_strings, mix
+from daqs_cli.arrays import Array, hash_strings, mix, rank_in_run, run_starts
 from daqs_cli.reconcile.cells import Cells
-from daqs_cli.reconcile.groups import group_any, group_max
+from daqs_cli.reconcile.groups import best_of, group_max, run_numbers
 
 BASELINES = ("most-likely", "most-reliable", "majority", "weighted-majority")
 
 
-def baseline(name: str, cells: Cells, ids: pa.Array, seed: int) -> Array:
-    """A candidate for each entity. A cell in which no source has a vote keeps its default."""
+def baseline_choices(cells: Cells, ids: pa.Array, seed: int) -> dict[str, Array]:
+    """Each baseline's candidate for each entity. A settled cell, or one without votes, keeps its default."""
     found, votes = cells.found, cells.found.votes
-    open_cells = group_any(found.entity[found.contested & (found.voters > 0)], found.size)
-    if name == "most-likely":
-        return np.where(open_cells, cells.likeliest(), cells.default)
-    among = open_cells[found.entity] & (found.voters > 0)
-    counted = among[votes.candidate]
-    candidate, weight = votes.candidate[counted], votes.weight[counted]
-    reliability = cells.trust.reliability[votes.source[counted]]
-    if name == "most-reliable":
-        scores = [
-            group_max(candidate, reliability, len(found), 0),
-            np.bincount(candidate, weight, len(found)),
-        ]
-    elif name == "weighted-majority":
-        scores = [np.bincount(candidate, weight * reliability, len(found))]
-    else:
-        drawn, draw = np.flatnonzero(among), np.zeros(len(found))
-        lot = mix(hash_strings(ids.take(found.entity[drawn])) ^ np.uint64(seed))
-        draw[drawn] = mix(lot + hash_strings(found.texts(drawn)))
-        scores = [np.bincount(candidate, weight, len(found)), draw]
-    return np.where(open_cells, found.best(*scores, among=among), cells.default)
+    running = found.contested & (found.voters > 0) & ~cells.settled[found.entity]
+    candidates, counted = np.flatnonzero(running), running[votes.candidate]
+    entity, place = found.entity[candidates], run_numbers(run_starts(votes.candidate[counted]))
+    weight, reliability = votes.weight[counted], cells.trust.reliability[votes.source[counted]]
+    heads = run_starts(entity)
+
+    def winners(*scores: Array) -> Array:
+        chosen = cells.default.copy()
+        chosen[entity[heads]] = candidates[best_of(run_numbers(heads), heads.sum(), *scores)]
+        return chosen
+
+    likeliest = cells.default.copy()
+    likeliest[entity] = cells.likeliest()[entity]
+    count = np.bincount(place, weight)
+    # Within an entity the candidates are in an order that depends on their content alone.
+    lot = mix(mix(hash_strings(ids.take(entity)) ^ np.uint64(seed)) + rank_in_run(entity).astype(np.uint64))
+    choices = (
+        likeliest,
+        winners(group_max(place, reliability, len(candidates), 0), count),
+        winners(count, lot),
+        winners(np.bincount(place, weight * reliability)),
+    )
+    return dict(zip(BASELINES, choices, strict=True))

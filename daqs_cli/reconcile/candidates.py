@@ -12,7 +12,16 @@ from daqs_cli.arrays import Array, encode, hash_strings, mask, run_starts
 from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.claims import Claims
-from daqs_cli.reconcile.groups import best_of, group_any, group_max, has_company, pick, run_heads, run_numbers
+from daqs_cli.reconcile.groups import (
+    best_of,
+    group_any,
+    group_max,
+    has_company,
+    pick,
+    ranks,
+    run_heads,
+    run_numbers,
+)
 from daqs_cli.reconcile.spelling import spelling_ranks
 
 
@@ -69,14 +78,10 @@ class Candidates:
         rows = pick(self.row, candidates, -1)
         return self.written.take(pa.array(rows, mask=rows < 0)).fill_null("")
 
-    def best(self, *scores: Array, among: Array | None = None) -> Array:
-        return best_of(self.entity, self.size, *scores, among=among)
-
     def with_unclaimed(self, entity: Array, values: pa.Array, value: Array) -> "Candidates":
         """Add, for each of `entity`, a candidate without votes: the one of `values` that `value` indexes."""
         order = np.argsort(np.append(self.entity, entity), kind="stable")
-        moved = np.empty(len(order), np.int32)
-        moved[order] = np.arange(len(order))
+        moved = ranks(order)
 
         def merged(old: Array, new: Array | int) -> Array:
             return np.append(old, np.broadcast_to(new, len(entity)).astype(old.dtype))[order]
@@ -112,8 +117,8 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
     heads = run_heads(entity, key)
     candidate, row, key = run_numbers(heads), rows[heads], key[heads]
     if len(spellings) > len(keys):
-        ranks = spelling_ranks(spellings, attribute.column.label)[codes]
-        best = best_of(candidate[disputed], len(row), ranks)
+        merit = spelling_ranks(spellings, attribute.column.label)[codes]
+        best = best_of(candidate[disputed], len(row), merit)
         row[best >= 0] = rows[disputed[best[best >= 0]]]
     flaw = np.where(key < 0, _undisputed_flaws(attribute, values)[row], pick(flaw_of_key, key, 0)).astype(
         np.int8
@@ -122,7 +127,7 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
     of_row = np.full(len(values), -1, np.int32)
     of_row[rows] = candidate
     source = claims.source[rows]
-    if claims.verified is not None:
+    if claims.verified >= 0:
         checked = source == claims.verified
         flaw[candidate[checked]], row[candidate[checked]] = Flaw.NONE, rows[checked]
     counts = flaw[candidate] == Flaw.NONE
@@ -138,8 +143,7 @@ def _keys(attribute: Attribute, spellings: pa.Array) -> tuple[Array, pa.Array, A
     rejected = mask(pc.is_null(cleaned))
     codes, keys = encode(pc.coalesce(cleaned, pc.binary_join_element_wise("\0", spellings, "")))
     order = np.argsort(hash_strings(keys))
-    rank = np.empty(len(keys), np.int32)
-    rank[order] = np.arange(len(keys))
+    rank = ranks(order)
     flaw = np.zeros(len(keys), np.int8)
     flaw[rank[codes[rejected]]] = np.where(
         is_placeholder(spellings.filter(rejected)), Flaw.FILLER, Flaw.INVALID

@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from daqs_cli.arrays import Array
+from daqs_cli.classes.catalog import CONSENT
+from daqs_cli.classify.roles import opted_out
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.candidates import Candidates, Flaw, gather_candidates
 from daqs_cli.reconcile.claims import Claims
 from daqs_cli.reconcile.conditions import Comparison
 from daqs_cli.reconcile.flaws import mark_flaws
-from daqs_cli.reconcile.groups import group_any, pick
+from daqs_cli.reconcile.groups import TIE, best_of, group_any, pick
 from daqs_cli.reconcile.posterior import Trust, posterior
 from daqs_cli.reconcile.value_classes import offer_declared_values
+
+OPT_OUT, VERIFIED = 1, 2
 
 
 @dataclass(frozen=True)
@@ -24,16 +29,25 @@ class Cells:
     probability: Array  # by candidate
     other: Array  # by entity, as are the rest
     default: Array  # a candidate, or -1 for an empty cell
-    settled: Array  # by an opt-out or a verified value, which no cost overrules
+    bond: Array  # OPT_OUT or VERIFIED where one of them settles the cell, else 0
     by_address: Array  # the default was changed to keep an address whole
+
+    @cached_property
+    def settled(self) -> Array:
+        """Neither a cost nor a baseline may change these."""
+        return self.bond > 0
 
     def confidence(self, chosen: Array) -> Array:
         return pick(self.probability, chosen, 0)
 
     def likeliest(self) -> Array:
         """The likeliest candidate; the default where that is as likely."""
-        is_default = self.default[self.found.entity] == np.arange(len(self.found))
-        return self.found.best(self.probability, is_default)
+        found, likeliest = self.found, self.default.copy()
+        rivals = np.flatnonzero(found.contested | (self.default[found.entity] < 0))
+        rivals = rivals[self.probability[rivals] > self.confidence(self.default[found.entity[rivals]]) + TIE]
+        best = best_of(found.entity[rivals], found.size, self.probability[rivals])
+        likeliest[best >= 0] = rivals[best[best >= 0]]
+        return likeliest
 
     def defaulting_to(self, entities: Array, chosen: Array) -> "Cells":
         """Let a rule choose for some entities. What it passes over is then no likelier than its choice."""
@@ -61,17 +75,19 @@ def weigh_cells(
     # A declared value that nobody claims may win on its probability, but fills no cell that was empty.
     eligible = (found.flaw != Flaw.UNCLAIMED) | (claimed & ~ruled)[found.entity]
     flaw = np.where(found.flaw == Flaw.UNCLAIMED, 0, found.flaw)
-    default = found.best(-flaw, belief.probability, -found.flaw, among=eligible)
-    settled = group_any(found.entity[found.flaw == Flaw.OVERRULED], found.size)
-    settled[found.entity[found.votes.candidate[found.votes.source == claims.verified]]] = True
+    bond = _bonds(claims, attribute, found)
+    default = best_of(found.entity, found.size, bond, -flaw, belief.probability, -found.flaw, among=eligible)
+    by_address = np.zeros(found.size, bool)
     cells = Cells(
-        attribute,
-        trust,
-        found,
-        belief.probability,
-        belief.other,
-        default,
-        settled,
-        np.zeros(found.size, bool),
+        attribute, trust, found, belief.probability, belief.other, default, pick(bond, default, 0), by_address
     )
     return cells.defaulting_to(np.flatnonzero(ruled), default[ruled]) if ruled.any() else cells
+
+
+def _bonds(claims: Claims, attribute: Attribute, found: Candidates) -> Array:
+    bond = np.zeros(len(found), np.int8)
+    if attribute.column.role == CONSENT:
+        refuses = opted_out(attribute.name, found.written.take(found.row))
+        bond[refuses & (found.flaw != Flaw.UNCLAIMED)] = OPT_OUT
+    bond[found.votes.candidate[found.votes.source == claims.verified]] = VERIFIED
+    return bond

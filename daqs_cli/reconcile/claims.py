@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, to_numpy, whole
+from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, parallel_map, to_numpy, whole
 from daqs_cli.errors import DaqsError
-from daqs_cli.reconcile.groups import group_any
+from daqs_cli.reconcile.groups import group_any, ranks
 from daqs_cli.reconcile.workload import at, find_name
 
 # Reliabilities come from rows that can be checked against another; this many fix them to about 0.003.
@@ -18,6 +18,7 @@ SAMPLED_ROWS_WITH_COMPANY = 40_000
 SAMPLED_LONE_ROWS = 5_000
 # Enough that a small source shows a day above 12, and so its date order.
 SAMPLED_ROWS_PER_SOURCE = 20
+PLAIN_NUMBER = r"^(?:0|[1-9][0-9]{0,17})$"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Claims:
     source: Array  # for each row, an index into sources
     values: Mapping[str, pa.Array]
     row_numbers: pa.Array | None = None
-    verified: int | None = None  # the source that stands for values checked by the user
+    verified: int = -1  # the source that stands for values checked by the user, if there is one
 
     @cached_property
     def order(self) -> Array:
@@ -101,9 +102,11 @@ def with_key_columns(table: pa.Table, entity: str, source: str) -> pa.Table:
 
 def index_claims(table: pa.Table) -> Claims:
     """Every column but `entity`, `source` and a `row` of numbers is an attribute."""
-    columns = {name: whole(table[name]).cast(pa.string()).fill_null("") for name in table.column_names}
-    entity, ids = _sorted_codes(columns.pop("entity"))
-    source, sources = _sorted_codes(columns.pop("source"))
+    texts = parallel_map(lambda column: whole(column).cast(pa.string()).fill_null(""), table.columns)
+    columns = dict(zip(table.column_names, texts, strict=True))
+    (entity, ids), (source, sources) = parallel_map(
+        _sorted_codes, [columns.pop("entity"), columns.pop("source")]
+    )
     numbered = "row" in columns and mask(pc.ascii_is_decimal(columns["row"])).all()
     row_numbers = columns.pop("row") if numbered else None
     return Claims(ids, sources.to_pylist(), entity, source, columns, row_numbers)
@@ -116,9 +119,11 @@ def unused_name(name: str, taken: list[str]) -> str:
 
 def _sorted_codes(column: pa.Array) -> tuple[Array, pa.Array]:
     """Shorter names come first, so that 2 precedes 10."""
-    codes, distinct = encode(column)
-    names = pa.table({"length": pc.binary_length(distinct), "text": distinct})
-    order = to_numpy(pc.sort_indices(names, [("length", "ascending"), ("text", "ascending")]))
-    rank = np.empty(len(order), np.int32)
-    rank[order] = np.arange(len(order))
-    return rank[codes], distinct.take(order)
+    if mask(pc.match_substring_regex(column, PLAIN_NUMBER)).all():  # as numbers they sort five times faster
+        codes, distinct = encode(column.cast(pa.int64()))
+        order = np.argsort(to_numpy(distinct))
+    else:
+        codes, distinct = encode(column)
+        names = pa.table({"length": pc.binary_length(distinct), "text": distinct})
+        order = to_numpy(pc.sort_indices(names, [("length", "ascending"), ("text", "ascending")]))
+    return ranks(order)[codes], distinct.take(order).cast(pa.string())

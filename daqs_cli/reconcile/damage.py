@@ -41,7 +41,7 @@ def damaged_copies(attribute: Attribute, found: Candidates, among: Array) -> tup
     holders = pick(attribute.holders, positions(keys, attribute.common), 0)
     unheard_of = ~group_any(entity[holders > 0], found.size)[entity]
     familiarity = holders.copy()
-    familiarity[unheard_of] = _in_dictionaries(texts.filter(unheard_of), WORDY[attribute.column.label])
+    familiarity[unheard_of] = in_dictionaries(texts.filter(unheard_of), WORDY[attribute.column.label])
 
     words, numerals = to_numpy(keys), digits(keys)
     order = np.lexsort((-length, -familiarity, -voters, garbled, length == 1, entity))
@@ -60,7 +60,7 @@ def damaged_copies(attribute: Attribute, found: Candidates, among: Array) -> tup
     return members[original >= 0], members[original[original >= 0]]
 
 
-def _in_dictionaries(texts: pa.Array, lists: tuple[str, ...]) -> Array:
+def in_dictionaries(texts: pa.Array, lists: tuple[str, ...]) -> Array:
     if not lists or not len(texts):
         return np.zeros(len(texts), bool)
     codes, distinct = encode(texts)

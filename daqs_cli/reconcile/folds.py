@@ -45,9 +45,7 @@ class Split:
             fits[both] &= mask(pc.equal(squash(present.filter(both)), squash(parts[name].filter(both))))
         moved = {self.column: pa.repeat("", len(rows))} | parts
         moved |= {name: first_filled(present, parts[name]) for name, present in held.items()}
-        return values | {
-            name: _put(values[name], rows[fits], new.filter(fits)) for name, new in moved.items()
-        }
+        return values | {name: put(values[name], rows[fits], new.filter(fits)) for name, new in moved.items()}
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ class Join:
         rows = np.flatnonzero(offered & ((lengths(values[self.column]) == 0) | (self.column in names)))
         phrases = [_joined([values[name].take(rows) for name in phrase], " ") for phrase in self.phrases]
         moved = dict.fromkeys(names, pa.repeat("", len(rows))) | {self.column: _joined(phrases, ", ")}
-        return values | {name: _put(values[name], rows, new) for name, new in moved.items()}
+        return values | {name: put(values[name], rows, new) for name, new in moved.items()}
 
 
 @dataclass(frozen=True)
@@ -84,10 +82,7 @@ class Reorder:
         intact = (lengths(squash(turned)) == lengths(squash(names.take(rows)))) & ~is_placeholder(
             names.take(rows)
         )
-        return values | {self.column: _put(names, rows[intact], turned.filter(intact))}
-
-
-Fold = Split | Join | Reorder
+        return values | {self.column: put(names, rows[intact], turned.filter(intact))}
 
 
 def _joined(parts: list[pa.Array], separator: str) -> pa.Array:
@@ -98,7 +93,7 @@ def _joined(parts: list[pa.Array], separator: str) -> pa.Array:
     return text
 
 
-def _put(column: pa.Array, rows: Array, new: pa.Array) -> pa.Array:
+def put(column: pa.Array, rows: Array, new: pa.Array) -> pa.Array:
     chosen = np.zeros(len(column), bool)
     chosen[rows] = True
     return pc.replace_with_mask(column, pa.array(chosen), new)

@@ -5,7 +5,7 @@ import pyarrow as pa
 from daqs_cli.arrays import parallel_map
 from daqs_cli.classes.schema import Schema
 from daqs_cli.reconcile.addresses import address_columns, keep_whole
-from daqs_cli.reconcile.baselines import baseline
+from daqs_cli.reconcile.baselines import baseline_choices
 from daqs_cli.reconcile.cells import Cells, weigh_cells
 from daqs_cli.reconcile.claims import Claims, index_claims
 from daqs_cli.reconcile.decision import cheapest
@@ -52,5 +52,7 @@ def apply_model(model: Model, claims: Claims, strategy: str = LEAST_COST, seed: 
         if strategy == LEAST_COST:
             chosen = cheapest(pricing)
         else:
-            chosen = {name: baseline(strategy, each, claims.ids, seed) for name, each in cells.items()}
+            chosen = {
+                name: baseline_choices(each, claims.ids, seed)[strategy] for name, each in cells.items()
+            }
     return Reconciliation(claims, model.workload, pricing, chosen, strategy, seed)

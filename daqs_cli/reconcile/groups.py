@@ -49,6 +49,13 @@ def best_of(group: np.ndarray, size: int, *scores: np.ndarray, among: np.ndarray
     return best
 
 
+def ranks(order: np.ndarray) -> np.ndarray:
+    """Each item's place, given the items in order."""
+    places = np.empty(len(order), np.int32)
+    places[order] = np.arange(len(order))
+    return places
+
+
 def pick(values: np.ndarray, at: np.ndarray, missing: float) -> np.ndarray:
     """`values[at]`, with `missing` where `at` is -1."""
     return np.append(values, np.array(missing, values.dtype))[at]

@@ -15,13 +15,16 @@ from daqs_cli.classes.schema import Column
 from daqs_cli.classes.text import fold, matches, spellings, word_list
 from daqs_cli.reconcile.claims import Claims, unused_name
 from daqs_cli.reconcile.date_styles import DateColumn, learn_dates
-from daqs_cli.reconcile.folds import Fold, Join, Reorder, Split
+from daqs_cli.reconcile.folds import Join, Reorder, Split
+from daqs_cli.reconcile.swaps import Unswap
 
 NAME_LABELS = ("full_name", "given_name", "family_name")
 TOWN_LABELS = ("city", "region", "postcode")
 ADDRESS_LABELS = ("full_address", "street", "house_number", "place", *TOWN_LABELS)
 NUMBER_FIRST = r"^\s*\d"
 POSTCODE_BEFORE_TOWN = r",\s*\d{4,5}\s+\pL"
+
+Fold = Split | Join | Reorder | Unswap
 
 
 @dataclass(frozen=True)
@@ -81,6 +84,8 @@ class _Plan:
         own, others = self._own_and_others(NAME_LABELS)
         if "given_name" in own or "family_name" in own:
             yield from self._splits(others, "full_name", NAME_PARTS)
+            if "given_name" in own and "family_name" in own:
+                yield Unswap(own["given_name"], own["family_name"])
         elif whole := own.get("full_name"):
             inverted = self._sources_that_mostly(whole, ",")
             first = inverted[self.first_source(whole)]

@@ -23,7 +23,7 @@ SMALL_DOMAIN, CELLS_PER_VALUE = 10, 10
 WITNESSES_FOR_CONFUSION = 4
 # Imagined observations that keep a small sample from giving probabilities of 0.
 CONFUSION_PRIOR_CLAIMS = 4
-PRIOR_CELLS_PER_VALUE = 2
+PRIOR_CELLS_PER_VALUE = 10
 # Errors are judged against the sources' own consensus, which hides most of their correlation; these
 # two turn what shows into the discount that made stated confidence match accuracy on public sets.
 DEPENDENCE_PER_CORRELATION, MOST_DEPENDENCE = 10, 0.6
@@ -63,7 +63,9 @@ class Learner:
         found, votes, domain = self.found, self.found.votes, self.trust.domain
         self.belief = posterior(found, self.trust, self.members)
         if domain is None:
-            self.trust = replace(self.trust, novelty=self._novelty(self.belief))
+            novelty = self._novelty(self.belief)
+            self.moved = abs(1 / (1 + novelty) - 1 / (1 + self.trust.novelty))
+            self.trust = replace(self.trust, novelty=novelty)
         elif len(domain.values) == domain.size:
             self._fit_listed(domain, self.belief)
         weight = votes.weight * self.checked[found.entity[votes.candidate]]
@@ -83,8 +85,8 @@ class Learner:
         seen = (np.bincount(found.entity, squares, found.size) + self.belief.other * mean**2)[several]
         count = count[several]
         excess, room = (seen - chance) / count, (chance * (count - 1) / count).sum()
-        # Less one standard error, so that independent sources are not discounted for noise.
-        correlation = (excess.sum() - np.sqrt((excess**2).sum())) / max(room, 1)
+        # Less two standard errors, so that independent sources are not discounted for noise.
+        correlation = excess.sum() / max(room, 1) - 2 * np.sqrt(2 / (count * (count - 1)).sum())
         return float(np.clip(DEPENDENCE_PER_CORRELATION * correlation, 0, MOST_DEPENDENCE))
 
     def _small_domain(self, texts: pa.Array) -> Domain | None:

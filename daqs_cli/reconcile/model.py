@@ -42,7 +42,7 @@ class Model:
         """Where each source of the claims is in the arrays of a Trust."""
         known = {name: place for place, name in enumerate(self.sources)}
         places = np.array([known.get(name, len(known) + 1) for name in claims.sources], int)
-        if claims.verified is not None:
+        if claims.verified >= 0:
             places[claims.verified] = len(known)
         return places
 
@@ -126,7 +126,7 @@ def _with_users_values(
 
 def _refuse_verified_strays(claims: Claims, attributes: Mapping[str, Attribute]) -> None:
     for name, attribute in attributes.items():
-        if attribute.given.values and claims.verified is not None:
+        if attribute.given.values and claims.verified >= 0:
             values = claims.values[name].filter(claims.source == claims.verified).to_pylist()
             if strays := sorted(set(values) - {"", *attribute.given.values}):
                 raise DaqsError(

@@ -7,7 +7,7 @@ import numpy as np
 
 from daqs_cli.arrays import Array
 from daqs_cli.reconcile.candidates import Flaw
-from daqs_cli.reconcile.cells import Cells
+from daqs_cli.reconcile.cells import OPT_OUT, VERIFIED, Cells
 from daqs_cli.reconcile.groups import TIE, group_any, group_max, pick
 
 # In order of precedence.
@@ -51,14 +51,13 @@ def reason_codes(cells: Cells, chosen: Array, by_baseline: bool) -> Array:
 
     beaten = (found.flaw != Flaw.UNCLAIMED) & (chosen[found.entity] != np.arange(len(found)))
     rival = beaten & (found.flaw == Flaw.NONE)
-    opted_out = any_of(found.flaw == Flaw.OVERRULED)
     holds = {
-        "baseline": by_baseline & any_of(beaten),
+        "baseline": by_baseline & any_of(beaten) & ~cells.settled,
         "cost": chosen_for_cost(cells, chosen),
         "workload": chosen != cells.default,
         "none": (chosen < 0) & ~any_of(beaten),
-        "verified": cells.settled & ~opted_out,
-        "opt-out": opted_out,
+        "verified": cells.bond == VERIFIED,
+        "opt-out": cells.bond == OPT_OUT,
         "address": cells.by_address,
         "only": ~any_of(beaten) & (pick(found.flaw, chosen, 0) != Flaw.UNCLAIMED),
         "tie": any_of(rival & (np.abs(cells.probability - cells.confidence(chosen)[found.entity]) <= TIE)),

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, parallel_map, whole
 from daqs_cli.errors import DaqsError
-from daqs_cli.reconcile.baselines import BASELINES, baseline
+from daqs_cli.reconcile.baselines import BASELINES, baseline_choices
 from daqs_cli.reconcile.bill import Bill, bill
 from daqs_cli.reconcile.bulk_json import with_lists
 from daqs_cli.reconcile.cells import Cells
@@ -45,13 +45,13 @@ class Reconciliation:
 
     @cached_property
     def baselines(self) -> dict[str, dict[str, Array]]:
-        def choose(strategy: str) -> dict[str, Array]:
-            return {
-                name: baseline(strategy, cells, self.claims.ids, self.seed)
-                for name, cells in self.cells.items()
-            }
-
-        return dict(zip(BASELINES, parallel_map(choose, BASELINES), strict=True))
+        choices = parallel_map(
+            lambda cells: baseline_choices(cells, self.claims.ids, self.seed), self.cells.values()
+        )
+        return {
+            strategy: {name: each[strategy] for name, each in zip(self.cells, choices, strict=True)}
+            for strategy in BASELINES
+        }
 
     def golden(self, with_confidence: bool = False) -> pa.Table:
         columns = {"entity": self.claims.ids}

@@ -11,7 +11,7 @@ from daqs_cli.reconcile.posterior import Trust
 
 # At first a source has one standing over all attributes. Left to itself, an attribute tends to crown
 # the largest gang of copiers; from that start it finds the sources that are right.
-SHARED_ROUNDS, OWN_ROUNDS = 20, 6
+SHARED_ROUNDS, OWN_ROUNDS = 20, 50
 # How many claims' worth of belief each level puts in the level above it.
 ATTRIBUTE_PRIOR_CLAIMS = 10  # an attribute, in the assumed reliability
 SOURCE_PRIOR_CLAIMS = 4  # a source, in the average source

@@ -42,7 +42,7 @@ def break_ties(
 
 def _tied_with_default(cells: Cells) -> Array:
     found = cells.found
-    candidates = np.flatnonzero(found.contested)
+    candidates = np.flatnonzero(found.contested & ~cells.settled[found.entity])
     default = cells.default[found.entity[candidates]]
     as_likely = np.abs(cells.probability[candidates] - cells.probability[default]) <= TIE
     candidates = candidates[(default >= 0) & as_likely & (found.flaw[candidates] == found.flaw[default])]

@@ -1,5 +1,6 @@
 """The cost measures of a reconciliation: expected, and realised where true values are known."""
 
+import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,42 +12,45 @@ from daqs_cli.arrays import whole
 from daqs_cli.classes.schema import Column
 from daqs_cli.errors import DaqsError
 from daqs_cli.reconcile.attributes import Attribute, positions
+from daqs_cli.reconcile.bill import KINDS
 from daqs_cli.reconcile.queries import read_queries
 from daqs_cli.reconcile.realised import realised
+from daqs_cli.reconcile.summary import DECIMALS
 from daqs_cli.reconcile.workload import Workload, parse_workload
 
-DECIMALS = 6
-SUMMARY_KEYS = (
-    "strategy",
-    "entities",
-    "unit",
-    "expected_cost",
-    "chosen_for_cost",
-    "kinds",
-    "queries",
-    "costliest",
-)
+# The figures taken from a reconciliation, each with its type.
+FIGURES = {"strategy": str, "entities": int, "unit": str, "expected_cost": float, "chosen_for_cost": int}
+QUERY_FIGURES = dict.fromkeys(("expected_cost", *KINDS), float) | {"break_even": float | None}
+ATTRIBUTE_FIGURES = {
+    "expected_cost": float,
+    "conflicts": int,
+    "mean_confidence": float | None,
+    "chosen_for_cost": int,
+}
+ENTITY_FIGURES = {"entity": str, "expected_cost": float, "attribute": str, "value": str}
 
 
 def measure_costs(reconciliation: Mapping[str, Any], truth: pa.Table | None = None) -> dict[str, Any]:
     """From reconcile's JSON; without `truth` its summary is enough. `truth` is keyed by its entity ids."""
     try:
-        ours, attributes = reconciliation["expected_cost"], reconciliation["attributes"]
-        measures = {key: reconciliation[key] for key in SUMMARY_KEYS}
+        attributes, baselines = reconciliation["attributes"], reconciliation["baselines"]
+        measures = _figures(reconciliation, FIGURES)
         measures["baselines"] = {
-            name: {"expected_cost": cost, "saving": round(cost - ours, DECIMALS)}
-            for name, cost in reconciliation["baselines"].items()
+            name: {"expected_cost": cost, "saving": round(cost - measures["expected_cost"], DECIMALS)}
+            for name, cost in _figures(baselines, dict.fromkeys(baselines, float)).items()
+        }
+        measures["kinds"] = _figures(reconciliation["kinds"], dict.fromkeys(reconciliation["kinds"], float))
+        measures["queries"] = {
+            name: _figures(each, QUERY_FIGURES) for name, each in reconciliation["queries"].items()
         }
         measures["attributes"] = {
-            name: {
-                key: each[key] for key in ("expected_cost", "conflicts", "mean_confidence", "chosen_for_cost")
-            }
-            for name, each in attributes.items()
+            name: _figures(each, ATTRIBUTE_FIGURES) for name, each in attributes.items()
         }
+        measures["costliest"] = [_figures(each, ENTITY_FIGURES) for each in reconciliation["costliest"]]
         measures["sources"] = _sources(attributes)
         if truth is not None:
             measures["truth"] = _against_truth(reconciliation, truth)
-    except (KeyError, TypeError, AttributeError, ValueError, IndexError) as error:
+    except (KeyError, TypeError, AttributeError, ValueError, IndexError, ZeroDivisionError) as error:
         raise DaqsError(
             f"the reconciliation is incomplete or was edited ({error!r}); "
             "write it again with `daqs reconcile --format json`"
@@ -72,6 +76,18 @@ def cost_rows(measures: Mapping[str, Any]) -> list[dict[str, Any]]:
     ]
 
 
+def _figures(entry: Mapping[str, Any], types: Mapping[str, Any]) -> dict[str, Any]:
+    for key, kind in types.items():
+        value = entry[key]
+        is_number = isinstance(value, int | float)
+        # jq writes 2.0 as 2.
+        if (not isinstance(value, kind) and not (is_number and kind is not str)) or (
+            is_number and not 0 <= value < math.inf
+        ):
+            raise ValueError(key)
+    return {key: entry[key] for key in types}
+
+
 def _leaves(content: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
     if isinstance(content, dict):
         for key, value in content.items():
@@ -84,7 +100,8 @@ def _sources(attributes: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """Each source's reliability, averaged over its claims; the busiest source first."""
     by_source: dict[str, dict[str, tuple[float, int]]] = {}
     for name, attribute in attributes.items():
-        for source, reliability in attribute["reliability"].items():
+        stated = attribute["reliability"]
+        for source, reliability in _figures(stated, dict.fromkeys(stated, float)).items():
             by_source.setdefault(source, {})[name] = reliability, attribute["claims"][source]
     sources: dict[str, dict[str, Any]] = {}
     for source, figures in by_source.items():

@@ -3,7 +3,8 @@
 import numpy as np
 import pyarrow as pa
 
-from tests.reconcile.helpers import query
+from daqs_cli.report.costs import measure_costs
+from tests.reconcile.helpers import query, reconcile
 
 RELIABILITY = {
     "tier": {"s1": 0.9, "s2": 0.7, "s3": 0.6},
@@ -46,3 +47,22 @@ def stated_attributes():
         "code": {"domain": "unbounded"},
     }
     return {name: domain | {"reliability": RELIABILITY[name]} for name, domain in domains.items()}
+
+
+def costs(attributes, entities=20_000, seed=0):
+    claims, truth = simulate(entities, seed)
+    result = reconcile(claims, {"attributes": attributes, "queries": QUERIES})
+    return measure_costs(result.to_json(), truth)["truth"]
+
+
+if __name__ == "__main__":
+    print(
+        "| Figures | Seed | Expected cost | Realised cost | Best baseline, realised |\n|---|---|---|---|---|"
+    )
+    for name, attributes in (("given", stated_attributes()), ("learned", {})):
+        for seed in range(3):
+            found = costs(attributes, seed=seed)
+            best = min(each["realised_cost"] for each in found["baselines"].values())
+            print(
+                f"| {name} | {seed} | {found['expected_cost']:,.0f} | {found['realised_cost']:,.0f} | {best:,.0f} |"
+            )

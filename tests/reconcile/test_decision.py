@@ -176,6 +176,20 @@ def test_cost_outranks_the_newest_row_but_not_an_opt_out():
     assert records(result)["1"] == {"tier": "gold", "opt_out": "yes", "changed": "2024-01-01"}
 
 
+@pytest.mark.parametrize("attributes", [{}, {"opt_out": {"prior": {"no": 0.99, "yes": 0.01}}}])
+@pytest.mark.parametrize("strategy", ["least-cost", "most-likely", "majority"])
+def test_nothing_undoes_an_opt_out(attributes, strategy):
+    claims = "entity,source,opt_out\n1,a,yes\n2,a,yes\n2,b,no\n2,c,no"
+    workload = {
+        "attributes": attributes,
+        "queries": [query("SELECT entity FROM t WHERE NOT opt_out = 'yes' OR opt_out IS NULL", 999)],
+    }
+    assert column(reconcile(claims, workload, strategy, opt_out="boolean:consent"), "opt_out") == [
+        "yes",
+        "yes",
+    ]
+
+
 def test_a_cell_without_claims_is_filled_only_where_that_pays():
     given = {"prior": {"a": 0.7, "b": 0.3}}
     workload = {

@@ -32,6 +32,21 @@ def test_whole_names_take_the_first_files_order():
     assert column(reconcile(inverted, **NAMES), "name") == ["Okoye, Ida", "van Voss, Hugo"]
 
 
+def test_swapped_names_are_put_back():
+    claims = """
+        entity,source,first,last,changed
+        1,a,Zuzu,Quorn,2020-01-01
+        1,a,Zuzu,Quorn,2021-01-01
+        1,a,QUORN,Zuzu,2024-01-01
+        2,a,Susan,Henderson,2020-01-01
+        2,a,Henderson,Susan,2024-01-01
+        3,a,Henderson,Susan,2024-01-01
+    """
+    result = reconcile(claims, **NAMES, changed="date:recency")
+    assert column(result, "first") == ["Zuzu", "Susan", "Henderson"]
+    assert column(result, "last") == ["Quorn", "Henderson", "Susan"]
+
+
 def test_a_part_with_no_column_gets_one():
     golden = records(
         reconcile("entity,source,first,last,name\n1,a,Ida,Okoye,\n2,b,,,Dr. Hugo Voss Jr.", **NAMES)

@@ -8,9 +8,8 @@ from daqs_cli.reconcile.claims import index_claims
 from daqs_cli.reconcile.golden import apply_model
 from daqs_cli.reconcile.model import learn_model
 from daqs_cli.reconcile.workload import parse_workload
-from daqs_cli.report.costs import measure_costs
 from tests.reconcile.helpers import column, reconcile, records, schema, table
-from tests.reconcile.simulation import QUERIES, RELIABILITY, simulate, stated_attributes
+from tests.reconcile.simulation import QUERIES, RELIABILITY, costs, simulate, stated_attributes
 
 
 def reliabilities(result, name):
@@ -31,9 +30,7 @@ def test_given_figures_stay_as_given_and_the_rest_are_learned():
 
 @pytest.mark.parametrize("attributes", [stated_attributes(), {}], ids=["given", "learned"])
 def test_realised_cost_beats_every_baseline_and_is_near_the_expected(attributes):
-    claims, truth = simulate(20_000)
-    result = reconcile(claims, {"attributes": attributes, "queries": QUERIES})
-    measured = measure_costs(result.to_json(), truth)["truth"]
+    measured = costs(attributes)
     assert measured["realised_cost"] < min(each["realised_cost"] for each in measured["baselines"].values())
     assert measured["realised_cost"] == approx(measured["expected_cost"], rel=0.05)
 

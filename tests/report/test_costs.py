@@ -81,4 +81,6 @@ def test_an_edited_reconciliation_is_refused():
     with pytest.raises(DaqsError, match="incomplete"):
         measure_costs(summary | {"attributes": []})
     with pytest.raises(DaqsError, match="incomplete"):
+        measure_costs(summary | {"kinds": {"missed": "many"}})
+    with pytest.raises(DaqsError, match="incomplete"):
         measure_costs(summary, TRUTH)
