@@ -14,7 +14,7 @@ Strategy = Literal["least-cost", "most-likely", "most-reliable", "majority", "we
 def reconcile(
     claims: Annotated[
         str,
-        typer.Argument(metavar="[FILE]", help="The claims; stdin when there is none.", show_default=False),
+        typer.Argument(metavar="FILE", help="The claims; stdin when there is none.", show_default=False),
     ] = "-",
     workload: Annotated[
         Path | None,

@@ -17,7 +17,7 @@ from daqs_cli.reconcile.groups import group_any, pick
 from daqs_cli.reconcile.posterior import NO_PRIOR_LEFT, Posterior, Trust
 
 # Stands for a value that no query names and no source claims.
-STRANGER = pa.array(["\0"])
+STRANGER = "\0"
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def value_classes(
     codes, claimed = encode(found.written.take(found.row))
     unclaimed = ~group_any(found.entity[found.flaw < Flaw.UNCLAIMED], found.size)
     nothing = pa.array([""] if not attribute.given.values or unclaimed.any() else [], pa.string())
-    stand_ins = unnamed if len(unnamed) else STRANGER[: int(domain.size > len(domain.values))]
+    stand_ins = unnamed if len(unnamed) else pa.array([STRANGER])[: int(domain.size > len(domain.values))]
     groups = [claimed, domain.values, stand_ins, nothing]
     classes, outcomes = classify_values(attribute, pa.concat_arrays(groups), tests)
     of_claimed, of_named, of_stand_in, of_nothing = np.split(

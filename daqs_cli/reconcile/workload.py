@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from daqs_cli.errors import DaqsError
+from daqs_cli.tables.keys import check_keys
 from daqs_cli.tables.terminal import excerpt, printable
-from daqs_cli.tables.yaml_files import check_keys
 
 COST_KEYS = ("frequency", "cost_if_missed", "cost_if_wrongly_selected")
 # Priors typed to two decimals, such as three times 0.33, are taken to add up to one.

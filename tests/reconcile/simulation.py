@@ -63,6 +63,5 @@ if __name__ == "__main__":
         for seed in range(3):
             found = costs(attributes, seed=seed)
             best = min(each["realised_cost"] for each in found["baselines"].values())
-            print(
-                f"| {name} | {seed} | {found['expected_cost']:,.0f} | {found['realised_cost']:,.0f} | {best:,.0f} |"
-            )
+            figures = (f"{each:,.0f}" for each in (found["expected_cost"], found["realised_cost"], best))
+            print("|", " | ".join([name, str(seed), *figures]), "|")
