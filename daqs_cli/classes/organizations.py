@@ -18,8 +18,8 @@ from daqs_cli.classes.text import (
     word_list,
 )
 
-LETTERS_PER_TYPO = 8
-LONGEST_TEXT = 400  # characters compared; the rest of a long note costs time and says little more
+LETTERS_PER_TYPO, MOST_TYPOS = 8, 3
+LONGEST_TEXT = 250  # characters compared; the rest of a long note costs time and says little more
 
 
 def clean_text(values: pa.Array) -> pa.Array:
@@ -47,7 +47,8 @@ def _other_number(pairs: Pairs) -> Array:
 def _misspelt(pairs: Pairs) -> Array:
     """A typo makes rare trigrams, which the cosine takes for a telling difference."""
     return pairs.also(
-        pairs.cosine >= 0.3, lambda some: some.edits <= np.minimum(some.longer // LETTERS_PER_TYPO, 3)
+        (pairs.cosine >= 0.3) & (pairs.longer - pairs.shorter <= MOST_TYPOS),
+        lambda some: some.edits <= np.minimum(some.longer // LETTERS_PER_TYPO, MOST_TYPOS),
     )
 
 

@@ -4,35 +4,50 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mix, sorted_distinct, string_bytes
+from daqs_cli.arrays import Array, parallel_map, sorted_distinct, string_bytes
 
 FEATURE_BITS = 20  # trigrams are hashed; a million buckets make collisions negligible
-PAIRS_AT_ONCE = 20_000  # bounds the memory of the two gathered matrices
+VALUES_AT_ONCE = 1 << 32 - FEATURE_BITS  # so that a value's number and a feature fit in 32 bits
+PAIRS_AT_ONCE = 4_000  # keeps the two gathered matrices in the processor's cache
+
+
+def _features(strings: pa.Array) -> tuple[Array, Array]:
+    """The distinct trigrams of each value in turn, and how many each value has."""
+    data, offsets = string_bytes(pc.binary_join_element_wise("", strings, "", " "))
+    owner, wide = (
+        np.repeat(np.arange(len(strings), dtype=np.uint32), np.diff(offsets)),
+        data.astype(np.uint32),
+    )
+    hashed = (wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]) * np.uint32(0x9E3779B1) >> 32 - FEATURE_BITS
+    entries = sorted_distinct((owner[:-2] << FEATURE_BITS | hashed)[owner[:-2] == owner[2:]])
+    counts = np.bincount(entries >> FEATURE_BITS, minlength=len(strings))
+    return (entries & (1 << FEATURE_BITS) - 1).astype(np.int32), counts
 
 
 class Trigrams:
+    """Of values that are not empty."""
+
     def __init__(self, strings: pa.Array) -> None:
         from scipy.sparse import csr_array
 
-        data, offsets = string_bytes(pc.binary_join_element_wise("", strings, "", " "))
-        owner = np.repeat(np.arange(len(strings)), np.diff(offsets))
-        inside = owner[:-2] == owner[2:]
-        grams = (data[:-2].astype(np.uint32) << 16 | data[1:-1].astype(np.uint32) << 8 | data[2:])[inside]
-        features = (mix(grams) >> np.uint64(64 - FEATURE_BITS)).astype(np.int64)
-        entries = sorted_distinct(owner[:-2][inside] << FEATURE_BITS | features)
-        owner, features = entries >> FEATURE_BITS, (entries & (1 << FEATURE_BITS) - 1).astype(np.int32)
-        weights = np.log1p(len(strings) / np.bincount(features)[features])
-        weights /= np.sqrt(np.bincount(owner, weights**2))[owner]
-        starts = np.searchsorted(owner, np.arange(len(strings) + 1)).astype(np.int32)
-        self.vectors = csr_array(
-            (weights.astype(np.float32), features, starts), (len(strings), 1 << FEATURE_BITS)
+        parts = parallel_map(
+            _features, (strings[at : at + VALUES_AT_ONCE] for at in range(0, len(strings), VALUES_AT_ONCE))
         )
+        holders = np.zeros(1 << FEATURE_BITS, np.int32)
+        for features, _ in parts:
+            np.add.at(holders, features, np.int32(1))
+        features, counts = (np.concatenate(column) for column in zip(*parts, strict=True))
+        del parts
+        self.squared_weights = np.log1p(len(strings) / np.maximum(holders, 1)).astype(np.float32) ** 2
+        starts = np.append(0, np.cumsum(counts)).astype(np.int32)
+        self.holds = csr_array((np.ones(len(features), bool), features, starts), (len(strings), len(holders)))
+        self.norms = np.sqrt(np.add.reduceat(self.squared_weights[features], starts[:-1]))
 
     def cosine(self, left: Array, right: Array) -> Array:
-        cosines = np.zeros(len(left), np.float32)
+        products = np.zeros(len(left), np.float32)
         for start in range(0, len(left), PAIRS_AT_ONCE):
             part = slice(start, start + PAIRS_AT_ONCE)
-            ours, theirs = self.vectors[left[part]], self.vectors[right[part]]
+            ours, theirs = self.holds[left[part]], self.holds[right[part]]
             ours.has_canonical_format = theirs.has_canonical_format = True
-            cosines[part] = ours.multiply(theirs).sum(axis=1)
-        return cosines
+            products[part] = ours.multiply(theirs) @ self.squared_weights
+        return products / (self.norms[left] * self.norms[right])

@@ -71,12 +71,16 @@ def _near_levels(field: Field, left: Array, right: Array) -> Array:
     return levels
 
 
-def _held_elsewhere(hashes: Array, profile: Array, others: list[tuple[Field, Holdings]]) -> Array:
-    found = np.zeros(len(hashes), bool)
-    for other, holdings in others:
-        codes = holdings.codes[0][profile]
-        found |= (codes >= 0) & (other.values.hashes[codes] == hashes)
-    return found
+def _misplaced(ours: Array, theirs: Array, left: Array, right: Array, other: Field, held: Holdings) -> Array:
+    """Whether two unequal values, given as hashes, are explained by the other field.
+
+    Each must turn up in the other side's box, or find it empty. If a third value is there,
+    one word in common would hide a disagreement.
+    """
+    our_box, their_box = held.codes[0][left], held.codes[0][right]
+    ours_found = (their_box >= 0) & (other.values.hashes[their_box] == ours)
+    theirs_found = (our_box >= 0) & (other.values.hashes[our_box] == theirs)
+    return ours_found & (theirs_found | (our_box < 0)) | theirs_found & (their_box < 0)
 
 
 def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> Comparison:
@@ -87,11 +91,10 @@ def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> 
         level = np.zeros(len(pair), np.int8)
         unequal = np.flatnonzero(ours != theirs)
         level[unequal] = _near_levels(field, ours[unequal], theirs[unequal])
-        if others := [item for item in everything if item[0].name in field.measure.mistaken_for]:
+        for other in (item for item in everything if item[0].name in field.measure.mistaken_for):
             far, hashes = np.flatnonzero(level == DIFFERENT), field.values.hashes
-            misplaced = _held_elsewhere(hashes[ours[far]], right[pair[far]], others)
-            misplaced |= _held_elsewhere(hashes[theirs[far]], left[pair[far]], others)
-            level[far[misplaced]] = ELSEWHERE
+            sides = hashes[ours[far]], hashes[theirs[far]], left[pair[far]], right[pair[far]]
+            level[far[_misplaced(*sides, *other)]] = ELSEWHERE
         fields.append(Compared(pair, share, ours, theirs, level % np.int8(len(field.measure.levels) + 3)))
     return Comparison(
         fields,

@@ -22,7 +22,7 @@ SETTLED = 0.03
 STRONG = 5  # bits
 # A table is free of duplicates if its rows link inside it less than this share as often as across.
 INSIDE_SHARE = 0.15
-LEAST_LINKS_ACROSS = 20  # fewer show nothing
+LEAST_LINKS_ACROSS = 15  # fewer show nothing
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,9 @@ def _duplicate_free(records: Records, links: Links) -> list[int]:
         linked[some.left] = linked[some.right] = True
         return np.bincount(records.sources[linked], minlength=64)[:64]
 
-    across = rows_linked(strong[~inside])
+    # Among many tables, few of a row's duplicates would fall into its own even by chance.
+    sizes = np.bincount(records.sources, minlength=64)[:64]
+    across = rows_linked(strong[~inside]) * np.minimum(1, sizes / np.maximum(len(records) - sizes, 1))
     return np.flatnonzero(
         (across >= LEAST_LINKS_ACROSS) & (rows_linked(strong[inside]) < INSIDE_SHARE * across)
     ).tolist()

@@ -137,6 +137,11 @@ def _typical(stands_for: Array, matches: Array) -> float:
     return float((stands_for * matches).sum() + 1) / float(matches.sum() + 1)
 
 
+def _typical_pairs(company: Array) -> float:
+    """Matching pairs, from the size of each row's cluster. One giant must not make all merges likely."""
+    return float(np.minimum(company, 2 * np.percentile(company, 75) + 3).sum() - len(company)) / 2
+
+
 def fit_to_clusters(scorer: Scorer, profiles: Profiles, labels: Array, unrelated: Comparison) -> Scorer:
     records = scorer.records
     sizes = np.bincount(labels)
@@ -150,5 +155,5 @@ def fit_to_clusters(scorer: Scorer, profiles: Profiles, labels: Array, unrelated
     model = _with_m(scorer.model, records, comparison, scorer.weigh(comparison), np.ones(len(follows)))
     left, right = random_pairs(records)
     model = _with_u(model, records, unrelated, (labels[left] != labels[right]).astype(float))
-    model = _with_prior(model, records, float((sizes * (sizes - 1) // 2).sum()), entities)
+    model = _with_prior(model, records, _typical_pairs(sizes[labels]), entities)
     return Scorer(records, model, rarities_from_clusters(records, labels, entities))

@@ -63,15 +63,16 @@ def _rare_words(field: Field) -> Array:
     """Each value's rarest words among those that another value has too."""
     lists = pc.split_pattern(field.values.strings, " ")
     codes, vocabulary = encode(lists.flatten())
-    held = sorted_distinct(to_numpy(pc.list_parent_indices(lists)).astype(np.int64) << 32 | codes)
-    value, word = held >> 32, held.astype(np.int32)
-    holders, hashes = np.bincount(word)[word], hash_strings(vocabulary)[word]
-    order = np.lexsort((hashes, holders, value))
-    order = order[holders[order] > 1]
-    slot = rank_in_run(value[order])
-    order, slot = order[slot < RARE_WORDS], slot[slot < RARE_WORDS]
+    uses, hashes = np.bincount(codes), hash_strings(vocabulary)
+    by_rarity = np.lexsort((hashes, uses))
+    shared = uses[codes] > 1
+    ranked = sorted_distinct(
+        to_numpy(pc.list_parent_indices(lists))[shared] << 32 | np.argsort(by_rarity)[codes[shared]]
+    )
+    slot = rank_in_run(ranked >> 32)
+    ranked, slot = ranked[slot < RARE_WORDS], slot[slot < RARE_WORDS]
     rarest = np.zeros((slot.max(initial=0) + 1, len(field.values)), np.uint64)
-    rarest[slot, value[order]] = hashes[order]
+    rarest[slot, ranked >> 32] = hashes[by_rarity[ranked.astype(np.int32)]]
     return rarest
 
 

@@ -12,10 +12,13 @@ from daqs_cli.match.model import IMAGINED_ENTITIES, Model, Rarity
 from daqs_cli.match.profiles import Profiles
 from daqs_cli.match.records import Records
 
+# Bits that a merge costs inside a table that seems free of duplicates.
+ACCIDENT, LOOKALIKE = 4, 15
 ECHO = 0.4  # what a second piece of evidence is worth when it partly repeats the first
-INSIDE_DUPLICATE_FREE = 15  # bits that a merge costs inside a table that has no duplicates
 # The weight expected of the name of a thing: even odds at this cosine, rising this steeply, down to a floor.
 EVEN_COSINE, BITS_PER_COSINE, LEAST_TEXT_BITS = 0.55, 20, -7
+# However large the table, names this unlike say nothing, and less alike ones speak against.
+UNRELATED_COSINE, BITS_PER_FIRST_COSINE = 0.15, 40
 PAIRS_AT_ONCE = 32_768  # small enough to stay in the processor's cache
 
 
@@ -68,6 +71,16 @@ class Scorer:
     model: Model
     rarities: list[Rarity]
 
+    def _cost_inside_duplicate_free(self, comparison: Comparison) -> Array:
+        """A person, or a site under the very same name, may still have been entered twice by accident."""
+        records = self.records
+        costs = np.full(len(comparison), LOOKALIKE if records.lead else ACCIDENT, np.float32)
+        for field, compared in zip(records.fields, comparison.fields, strict=True):
+            if field is records.lead and records.has_streets:
+                costs[compared.pair[compared.level == SAME]] = ACCIDENT
+        tables = np.uint64(sum(1 << table for table in self.model.duplicate_free))
+        return costs * ((comparison.common_sources & tables) > 0)
+
     def _value_bits(self, at: int, compared: Compared) -> Array:
         field, rarity, m = self.records.fields[at], self.rarities[at], self.model.m[at]
         levels = ladder(field.measure)
@@ -88,6 +101,7 @@ class Scorer:
         expected = np.log2(self.model.entities + IMAGINED_ENTITIES) + BITS_PER_COSINE * (
             cosines - EVEN_COSINE
         )
+        expected = np.minimum(expected, BITS_PER_FIRST_COSINE * (cosines - UNRELATED_COSINE))
         return (bits + np.maximum(expected, LEAST_TEXT_BITS).astype(np.float32)[compared.level]) / 2
 
     def _field_bits(self, at: int, compared: Compared, count: int) -> Array:
@@ -123,8 +137,7 @@ class Scorer:
         place = _sometimes(address, 1 - model.moved)
         same = self._total([*bits], place) + np.float32(np.log2(model.prior) - model.excess_bits)
         if model.duplicate_free:
-            tables = np.uint64(sum(1 << table for table in model.duplicate_free))
-            same -= np.float32(INSIDE_DUPLICATE_FREE) * ((comparison.common_sources & tables) > 0)
+            same -= self._cost_inside_duplicate_free(comparison)
         rivals = {}
         for rival, prior in model.rival_priors.items():
             chances = model.shared[rival]

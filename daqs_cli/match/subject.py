@@ -61,7 +61,12 @@ def settle_subject(fields: list[Field]) -> tuple[list[Field], str | None]:
         return list(named.values()), None
     named[lead.name] = replace(
         lead,
-        measure=replace(lead.measure, group=Group.OWN, shared={BRANCH: 0.9, AFFILIATE: 0.5, NEIGHBOUR: 0.03}),
+        measure=replace(
+            lead.measure,
+            group=Group.OWN,
+            m_different=0.02,
+            shared={BRANCH: 0.9, AFFILIATE: 0.5, NEIGHBOUR: 0.03},
+        ),
     )
     for name in set(NAME_FIELDS) & set(named):  # a contact person, who may leave or serve several sites
         context = replace(

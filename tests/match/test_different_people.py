@@ -110,3 +110,19 @@ def test_branches_of_one_chain(daqs, tmp_path):
         for name, p in zip(names, strangers(), strict=True)
     ]
     assert_exact(daqs, tmp_path, shops=[*shops, shops[0] | {"business name": "The Daily Grind"}, shops[20]])
+
+
+def test_firms_in_one_building(daqs, tmp_path):
+    people = strangers()
+    firms = [
+        {
+            "who": at,
+            "company": f"{p['last']} {trade} Ltd",
+            "street": people[at // 4]["street"],
+            "phone": p["phone"],
+        }
+        for at, (p, trade) in enumerate(
+            zip(people, ["Dental", "Media", "Logistics", "Foods", "Design"] * 8, strict=True)
+        )
+    ]
+    assert_exact(daqs, tmp_path, firms=[*firms, *(firm | {"phone": ""} for firm in firms[::3])])

@@ -152,3 +152,8 @@ def test_organisation_names_alone(daqs, tmp_path):
         ["Public School 113"],
     ]
     assert_exact(daqs, tmp_path, firms=[{"who": same[0], "company": name} for same in names for name in same])
+
+
+def test_one_repeat_inside_a_file_that_is_otherwise_clean(daqs, tmp_path):
+    people = strangers(120)
+    assert_exact(daqs, tmp_path, crm=[*people[:100], people[0] | {"email": ""}], billing=people[20:])
