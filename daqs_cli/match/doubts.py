@@ -9,12 +9,12 @@ from daqs_cli.arrays import Array
 from daqs_cli.match.blocking import pack
 from daqs_cli.match.cluster import Links, connect
 from daqs_cli.match.duplicates import Matching, RowPairs
-from daqs_cli.match.explanation import MISSING, PairWeight, record_numbers, weigh_pairs
+from daqs_cli.match.explanation import MISSING, PairWeight, conflicts_between, record_numbers, weigh_pairs
 from daqs_cli.match.score import probability
 
 DOUBTFUL = 0.05  # the chance of being wrong from which a merge, or the lack of one, is worth a person's time
 MOST_DOUBTS = 1000  # a day's work; deciding them brings up the next
-SWAYED = 2  # bits; other rows that move a pair's weight by less are not worth a mention
+SWAYED = 0.1  # other rows that move a pair's probability by less are not worth a mention
 FIELDS_IN_A_REASON = 3  # of each kind
 
 
@@ -27,8 +27,8 @@ class Doubt:
     reason: str
 
 
-def _weak_merges(matching: Matching, same: RowPairs) -> Links:
-    """Those on which an entity hangs: the best weak link between parts that nothing sure holds together."""
+def _weak_merges(matching: Matching, same: RowPairs) -> tuple[Links, Array]:
+    """The best weak link between any two parts that nothing sure holds together, and each record's part."""
     merged, labels = matching.clustering.merged, matching.clustering.labels
     is_weak = probability(-merged.bits) > DOUBTFUL
     weak, shaky = merged[is_weak], np.zeros(len(labels), bool)
@@ -39,28 +39,34 @@ def _weak_merges(matching: Matching, same: RowPairs) -> Links:
     parts = connect(alone, np.append(sure.left, decided[0]), np.append(sure.right, decided[1]))
     weak = weak[parts[weak.left] != parts[weak.right]]
     weak = weak[np.argsort(-weak.bits, kind="stable")]
-    return weak[np.unique(pack(parts[weak.left], parts[weak.right]), return_index=True)[1]]
+    return weak[np.unique(pack(parts[weak.left], parts[weak.right]), return_index=True)[1]], parts
 
 
-def reason_for(weight: PairWeight, bits: float | None = None) -> str:
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - FIELDS_IN_A_REASON
+    return ", ".join(names[:FIELDS_IN_A_REASON]) + (f" and {more} more" if more > 0 else "")
+
+
+def reason_for(weight: PairWeight, chance: float | None = None, conflicts: Sequence[str] = ()) -> str:
     """What agrees, what is close and what differs, the weightiest first.
 
-    `bits` is the weight that clustering gave the pair, with the other rows of both sides.
+    With the other rows of both sides, clustering gave the pair a `chance` and found these `conflicts`.
     """
     fields = sorted((f for f in weight.fields if f.level != MISSING), key=lambda field: -abs(field.bits))
     same = [field.name for field in fields if field.level == "same"]
     different = [field.name for field in fields if field.level == "different"]
     close = [f"{field.name}: {field.level}" for field in fields if field.level not in ("same", "different")]
-    parts = [f"same {', '.join(same[:FIELDS_IN_A_REASON])}"] if same else []
+    parts = [f"same {_some(same)}"] if same else []
     parts += close[:FIELDS_IN_A_REASON]
-    parts += [f"different {', '.join(different[:FIELDS_IN_A_REASON])}"] if different else []
-    if weight.probability < 1 - DOUBTFUL:
-        if weight.rival:
-            parts.append(f"may be {weight.rival}")
-        elif not different:
-            parts.append("little else to go by")
-    if bits is not None and abs(bits - weight.bits) > SWAYED:
-        parts.append(f"their entities' other rows speak {'for' if bits > weight.bits else 'against'} it")
+    parts += [f"different {_some(different)}"] if different else []
+    if weight.probability < 1 - DOUBTFUL and (weight.rival or not different):
+        parts.append(f"may be {weight.rival}" if weight.rival else "little else to go by")
+    if others := sorted(set(conflicts) - set(different)):
+        parts.append(f"their entities' other rows differ in {_some(others)}")
+    elif chance is not None and abs(chance - weight.probability) > SWAYED:
+        parts.append(
+            f"their entities' other rows speak {'for' if chance > weight.probability else 'against'} it"
+        )
     return "; ".join(parts)
 
 
@@ -70,17 +76,22 @@ def find_doubts(matching: Matching, same: RowPairs = ()) -> tuple[list[Doubt], i
     A doubt's importance is its chance of being wrong, times the pairs of rows that would be wrong with it.
     """
     labels, apart = matching.clustering.labels, matching.clustering.apart
-    weak = _weak_merges(matching, same)
+    weak, parts = _weak_merges(matching, same)
     links = Links.joined([weak, apart[probability(apart.bits) > DOUBTFUL]])
     merged, sizes = np.arange(len(links)) < len(weak), np.bincount(labels)
     ours, theirs, chance = sizes[labels[links.left]], sizes[labels[links.right]], probability(links.bits)
     importance = np.where(merged, (1 - chance) * (ours - 1), chance * ours * theirs)
     first = np.lexsort((pack(links.left, links.right), -importance))[:MOST_DOUBTS]
-    left, right = in_input_order(matching, links[first])
-    weights = weigh_pairs(matching.scorer, left, right)
-    reasons = map(reason_for, weights, links.bits[first].tolist())
-    described = zip(left, right, merged[first].tolist(), chance[first].tolist(), reasons, strict=True)
-    return [Doubt(*parts) for parts in described], len(links)
+    doubts = {}
+    for is_merged, groups in ((True, parts), (False, labels)):
+        chosen = first[merged[first] == is_merged]
+        left, right = in_input_order(matching, some := links[chosen])
+        weights = weigh_pairs(matching.scorer, left, right)
+        conflicts = conflicts_between(matching.scorer, groups, some.left, some.right)
+        for at, one, other, weight, conflict in zip(chosen, left, right, weights, conflicts, strict=True):
+            likely = float(chance[at])
+            doubts[at] = Doubt(one, other, is_merged, likely, reason_for(weight, likely, conflict))
+    return [doubts[at] for at in first], len(links)
 
 
 def in_input_order(matching: Matching, links: Links) -> tuple[Sequence[int], Sequence[int]]:

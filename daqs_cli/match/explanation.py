@@ -73,6 +73,10 @@ def rebuild_scorer(records: Records, content: Mapping[str, Any], fitted_to: Arra
     )
 
 
+def _title(field: Field) -> str:
+    return field.name.replace("_", " ")
+
+
 def _values(field: Field, records: Array) -> list[str]:
     codes = field.codes[:, records]
     slots = [field.values.strings.take(np.ma.masked_less(slot, 0)).to_pylist() for slot in codes]
@@ -95,7 +99,7 @@ def weigh_pairs(scorer: Scorer, left_rows: Sequence[int], right_rows: Sequence[i
     weighed = scorer.weigh(comparison)
     by_field = [
         [
-            FieldWeight(field.name.replace("_", " "), *parts)
+            FieldWeight(_title(field), *parts)
             for parts in zip(
                 _values(field, left),
                 _values(field, right),
@@ -131,3 +135,19 @@ def weigh_groups(scorer: Scorer, left_rows: Array, right_rows: Array) -> float:
     sides = np.repeat([0, 1], [len(left_rows), len(right_rows)])
     profiles = cluster_profiles(scorer.records, members, sides, 2)
     return float(probability(scorer.score(profiles, np.array([0]), np.array([1])))[0])
+
+
+def conflicts_between(scorer: Scorer, groups: Array, left: Array, right: Array) -> list[list[str]]:
+    """For each pair of records, the fields in which their `groups` have no close values."""
+    if not len(left):
+        return []
+    records = scorer.records
+    involved, sides = np.unique(groups[np.append(left, right)], return_inverse=True)
+    members = np.flatnonzero(np.isin(groups, involved))
+    profiles = cluster_profiles(records, members, np.searchsorted(involved, groups[members]), len(involved))
+    comparison = compare(records, profiles, *np.split(sides, 2))
+    levels = {
+        _title(field): _levels(field, compared, len(left))
+        for field, compared in zip(records.fields, comparison.fields, strict=True)
+    }
+    return [[name for name, some in levels.items() if some[at] == "different"] for at in range(len(left))]

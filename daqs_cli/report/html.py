@@ -115,7 +115,7 @@ def _examples(outcome: Outcome) -> list[View]:
     left, right = in_input_order(resolved.matching, links)
     examples: dict[int, View] = {}
     weights, chances = weigh_pairs(resolved.matching.scorer, left, right), probability(links.bits)
-    for *pair, weight, bits, chance in zip(left, right, weights, links.bits, chances, strict=True):
+    for *pair, weight, chance in zip(left, right, weights, chances, strict=True):
         entity = int(resolved.ids[pair[0]])
         members = np.flatnonzero(resolved.ids == entity)
         rows = list(dict.fromkeys([*pair, *members[: MOST["rows"]].tolist()]))[: MOST["rows"]]
@@ -126,6 +126,6 @@ def _examples(outcome: Outcome) -> list[View]:
             "names": [resolved.roster.name(row) for row in rows],
             "cells": dict(values[: MOST["headings"]]),
             "probability": chance,
-            "reason": reason_for(weight, bits),
+            "reason": reason_for(weight, chance),
         }
     return list(examples.values())

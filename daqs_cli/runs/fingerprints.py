@@ -22,6 +22,7 @@ COMPARED = 1  # a hash of the cells that matching compares, whatever their colum
 SOURCE_KEY = 2  # a hash of the source's own key
 SKETCH = 3  # a bit for each identifying cell, so that an edited record keeps most of its bits
 MARKS = 4
+NUMBERS = ("identifier", "national_id")  # the classes that can stand in for a key
 
 WRITTEN = re.compile(
     rf"(?s)(?P<source>.+):(?:was-)?(?P<row>[0-9]{{1,15}})#(?P<marks>[0-9a-f]{{{16 * MARKS}}})"
@@ -100,9 +101,9 @@ class Roster:
 
 
 def key_column(table: Table, columns: list[Column]) -> str | None:
-    """A key that several files share counts as evidence, and is a key still. Row counters come last."""
+    """The column whose role is key, else a number that is compared. A counter of rows comes last."""
     keys = [column.name for column in columns if column.role == KEY]
-    keys += [column.name for column in columns if column.role == EVIDENCE and column.label == "identifier"]
+    keys += [column.name for column in columns if column.role == EVIDENCE and column.label in NUMBERS]
 
     def counts_rows(name: str) -> bool:
         rows = table.data.num_rows

@@ -42,21 +42,31 @@ def _within_table(hashes: Array, tables: Array) -> Array:
     return np.where(hashes == 0, hashes, hashes + tables.astype(np.uint64))
 
 
-def follow(old: Roster, new: Roster, strays: Sequence[Fingerprint] = ()) -> Array:
-    """The new position of each old record and then of each stray, or NOWHERE.
+def _held_once(marks: Array, tables: Array, chosen: Array) -> Array:
+    """Whether no other record of its table has a chosen record's key."""
+    keys = _within_table(marks[SOURCE_KEY], tables)
+    held = np.sort(keys[np.isin(keys, keys[chosen])])
+    return np.searchsorted(held, keys[chosen], "right") - np.searchsorted(held, keys[chosen]) == 1
 
-    Strays are records of still earlier runs. No new record is given to two old ones.
-    """
-    if old.same_as(new):
-        return np.append(np.arange(len(old)), np.full(len(strays), NOWHERE))
-    sources = list(dict.fromkeys([*old.sources, *(stray.source for stray in strays)]))
-    origins = np.append(old.tables, np.array([sources.index(stray.source) for stray in strays], int))
-    marks = np.hstack([old.marks, np.array([s.marks for s in strays], np.uint64).reshape(-1, MARKS).T])
-    successors = [_successor(source, marks[:, origins == at], new) for at, source in enumerate(sources)]
-    tables = np.array(successors, int)[origins]
-    places, taken = np.full(len(origins), NOWHERE), np.zeros(len(new), bool)
 
-    def candidates(*kinds: int, across_tables: bool = False) -> tuple[Array, Array]:
+class _Search:
+    """Old records, then strays, and the new records that have been found for them so far."""
+
+    def __init__(self, old: Roster, new: Roster, strays: Sequence[Fingerprint]) -> None:
+        sources = list(dict.fromkeys([*old.sources, *(stray.source for stray in strays)]))
+        self.new = new
+        self.marks = np.hstack(
+            [old.marks, np.array([s.marks for s in strays], np.uint64).reshape(-1, MARKS).T]
+        )
+        self.origins = np.append(old.tables, np.array([sources.index(stray.source) for stray in strays], int))
+        self.stray_rows = np.append(np.zeros(len(old), int), np.array([stray.row for stray in strays], int))
+        successors = [
+            _successor(name, self.marks[:, self.origins == at], new) for at, name in enumerate(sources)
+        ]
+        self.tables = np.array(successors, int)[self.origins]
+        self.places, self.taken = np.full(len(self.origins), NOWHERE), np.zeros(len(new), bool)
+
+    def candidates(self, *kinds: int, across_tables: bool = False) -> tuple[Array, Array]:
         """Pairs of records, both still free, that have the same marks of these kinds."""
 
         def hashes(marks: Array, tables: Array, free: Array) -> Array:
@@ -64,28 +74,46 @@ def follow(old: Roster, new: Roster, strays: Sequence[Fingerprint] = ()) -> Arra
             joint = mix(chosen.sum(axis=0)) * chosen.all(axis=0)
             return joint if across_tables else _within_table(joint, tables[free])
 
-        ours, theirs = np.flatnonzero(places == NOWHERE), np.flatnonzero(~taken)
-        left, right = _pair_up(hashes(marks, tables, ours), hashes(new.marks, new.tables, theirs))
+        ours, theirs = np.flatnonzero(self.places == NOWHERE), np.flatnonzero(~self.taken)
+        left, right = _pair_up(
+            hashes(self.marks, self.tables, ours), hashes(self.new.marks, self.new.tables, theirs)
+        )
         return ours[left], theirs[right]
 
-    def link(ours: Array, theirs: Array) -> None:
-        places[ours], taken[theirs] = theirs, True
+    def link(self, ours: Array, theirs: Array) -> Array:
+        self.places[ours], self.taken[theirs] = theirs, True
+        return ours
 
-    link(*candidates(CELLS))
-    link(*candidates(SOURCE_KEY, COMPARED))
+    def edited(self, unmoved: Array, renumbered: Array) -> tuple[Array, Array]:
+        """The pairs with one key that are one record, given those found under their old key or another."""
+        ours, theirs = self.candidates(SOURCE_KEY)
+        new, alike = self.new, _alike(self.marks[:, ours], self.new.marks[:, theirs])
+        kept, lost = (
+            np.bincount(
+                self.origins[np.append(linked, ours[keyed])], minlength=self.origins.max(initial=0) + 1
+            )
+            for linked, keyed in ((unmoved, alike), (renumbered, ~alike))
+        )
+        lasting = (lost <= np.maximum(RENUMBERED_SHARE * (kept + lost), 1))[self.origins[ours]]
+        # A stray's key may have been its row's number, which the next row, often a relative, inherits.
+        believed = alike & (self.stray_rows[ours] != theirs - new.starts[new.tables[theirs]] + 1)
+        rewritten = ~alike & (self.stray_rows[ours] == 0)
+        believed[rewritten] = _held_once(self.marks, self.origins, ours[rewritten])
+        believed[rewritten] &= _held_once(new.marks, new.tables, theirs[rewritten])
+        return ours[believed & lasting], theirs[believed & lasting]
+
+
+def follow(old: Roster, new: Roster, strays: Sequence[Fingerprint] = ()) -> Array:
+    """The new position of each old record and then of each stray, or NOWHERE.
+
+    Strays are records of still earlier runs. No new record is given to two old ones.
+    """
+    if old.same_as(new):
+        return np.append(np.arange(len(old)), np.full(len(strays), NOWHERE))
+    search = _Search(old, new, strays)
+    unmoved = [search.link(*search.candidates(*kinds)) for kinds in ([CELLS], [SOURCE_KEY, COMPARED])]
     # Some exports number their rows afresh, so a record found unchanged under another key comes first.
-    unmoved = places != NOWHERE
-    link(*candidates(COMPARED))
-    # Where a table has been renumbered, and for a record that has been away, a key alone proves nothing.
-    ours, theirs = candidates(SOURCE_KEY)
-    alike = _alike(marks[:, ours], new.marks[:, theirs])
-    renumbered = (places != NOWHERE) & ~unmoved
-    kept, lost = (
-        np.bincount(np.append(origins[linked], origins[ours[keyed]]), minlength=len(sources))
-        for linked, keyed in ((unmoved, alike), (renumbered, ~alike))
-    )
-    lasting = lost <= RENUMBERED_SHARE * (kept + lost)
-    believed = alike | (lasting[origins[ours]] & (ours < len(old)))
-    link(ours[believed], theirs[believed])
-    link(*candidates(COMPARED, across_tables=True))
-    return places
+    renumbered = search.link(*search.candidates(COMPARED))
+    search.link(*search.edited(np.concatenate(unmoved), renumbered))
+    search.link(*search.candidates(COMPARED, across_tables=True))
+    return search.places

@@ -95,8 +95,8 @@ def test_an_entity_shows_its_rows_and_why_each_value_won(office):
         (["²"], "take an id from golden.csv"),
     ],
 )
+@pytest.mark.usefixtures("started")
 def test_unknown_names(office, daqs, names, message):
-    office.run(customers(12))
     result = daqs("explain", office.out, *names)
     assert result.code == 1 and message in result.err
 

@@ -85,8 +85,8 @@ def test_a_newer_version_is_refused_by_every_command(office, daqs):
         lambda out: edit(out / "run.json", lambda state: state.update(decisions=[1], edits=[])),
     ],
 )
+@pytest.mark.usefixtures("started")
 def test_damaged_state_is_an_error_that_fresh_gets_past(office, damage):
-    office.run(customers(12))
     damage(office.out)
     result = office.attempt(customers(12))
     assert result.code == 1 and "--fresh" in result.err and len(result.err.splitlines()) == 1
@@ -139,8 +139,8 @@ def test_an_edited_counterpart_lasts(office, daqs):
         assert "street_b" in read(office.out / "claims.csv")[0]
 
 
+@pytest.mark.usefixtures("started")
 def test_edits_that_cannot_be_used_are_kept_and_mentioned(office):
-    office.run(customers(20))
     edit(
         office.out / "schema.json",
         lambda schema: column(schema, "phone").update(role="carried", note="ask Al"),
@@ -153,15 +153,15 @@ def test_edits_that_cannot_be_used_are_kept_and_mentioned(office):
     assert column(schema_in(office), "phone")["role"] == "carried"
 
 
+@pytest.mark.usefixtures("started")
 def test_the_folders_own_schema_may_be_given(office):
-    office.run(customers(20))
     edit(office.out / "schema.json", lambda schema: column(schema, "phone").update(role="carried"))
     assert not office.run(customers(21), "--schema", office.out / "schema.json").err
     assert column(schema_in(office), "phone")["role"] == "carried"
 
 
+@pytest.mark.usefixtures("started")
 def test_a_misspelt_class_in_the_schema_is_an_error(office):
-    office.run(customers(12))
     edit(office.out / "schema.json", lambda schema: column(schema, "phone").update({"class": "phonee"}))
     result = office.attempt(customers(12))
     assert result.code == 1 and "schema.json" in result.err and "did you mean 'phone'" in result.err

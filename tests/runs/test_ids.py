@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from daqs_cli.runs.fingerprints import Fingerprint, Roster
-from daqs_cli.runs.follow import NOWHERE, follow
+from daqs_cli.runs.follow import NO_RECORDS, NOWHERE, follow
 from daqs_cli.runs.ids import lasting_ids, list_changes
 
 
@@ -57,6 +57,16 @@ def test_a_key_carries_a_rewritten_record_unless_it_has_been_away():
     away = Fingerprint("crm", 1, before, absent=True)
     assert follow(roster(*steady), roster(*steady, after), [away])[-1] == NOWHERE
     assert follow(roster(*steady), roster(*steady, (2, 2, 7, 0b0110)), [away])[-1] == 10
+
+
+def test_a_repeated_key_does_not_carry_a_rewritten_record():
+    steady = [(number, number, number, 1) for number in range(7, 20)]
+    assert follow(roster((1, 1, 7, 0b0011), *steady), roster(*steady, (2, 2, 7, 0b1100)))[0] == NOWHERE
+
+
+def test_a_relative_who_inherits_a_row_number_does_not_inherit_a_decision():
+    husband, wife = Fingerprint("crm", 1, (1, 1, 7, 0b0111)), (2, 2, 7, 0b1110)
+    assert follow(NO_RECORDS, roster(wife), [husband]).tolist() == [NOWHERE]
 
 
 @pytest.mark.parametrize("absent", [False, True])

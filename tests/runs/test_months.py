@@ -65,8 +65,8 @@ def test_a_rerun_changes_no_byte(office):
         assert office.files() == written
 
 
+@pytest.mark.usefixtures("started")
 def test_a_decision_waits_for_a_record_that_is_away(office):
-    office.run(customers(20))
     office.decide(customer(12), "same", customer(13))
     result = office.run([row for row in customers(20) if row != customer(12)])
     assert "no longer applies" in result.err and "crm:was-13 same crm:13" in result.err
@@ -75,8 +75,8 @@ def test_a_decision_waits_for_a_record_that_is_away(office):
     assert office.id_of(customer(12)) == office.id_of(customer(13))
 
 
+@pytest.mark.usefixtures("started")
 def test_a_chain_holds_when_its_middle_leaves(office):
-    office.run(customers(20))
     office.decide(customer(11), "same", customer(12))
     office.decide(customer(12), "same", customer(13))
     office.run([row for row in customers(20) if row != customer(12)])
@@ -135,8 +135,8 @@ def test_an_old_review_file_never_applies_to_other_people(office):
     assert len(set(ids.values())) == 18
 
 
+@pytest.mark.usefixtures("started")
 def test_previous_continues_another_folder_and_leaves_it_alone(office, daqs):
-    office.run(customers(20))
     office.decide(customer(11), "same", customer(12))
     first, january = office.ids(), office.home / "january"
     shutil.move(office.out, january)

@@ -91,8 +91,8 @@ def test_different_holds_through_any_chain(office, seed):
         (f"same,crm:1,crm:2,crm:5#{'0' * 64}", "left_fingerprint is that of crm:5"),
     ],
 )
+@pytest.mark.usefixtures("started")
 def test_a_bad_decision_is_named_and_nothing_is_written(office, typed, message):
-    office.run(customers(20))
     (office.out / "review.csv").write_text(f"decision,left,right,left_fingerprint\n{typed}\n")
     before = office.files()
     result = office.attempt(customers(21))
