@@ -25,15 +25,12 @@ def _alternatives(measure: Measure, values: pa.Array) -> list[pa.Array]:
 def _strays(measure: Measure, cells: Cells, cleaned: pa.Array) -> list[Piece]:
     """An email in the phone column, or the reverse."""
     rejected = cells.values.filter(cleaned.is_null())
-    return [
-        Piece(
-            other.name,
-            other.name,
-            cells.map(lambda v, o=other: null_where(o.clean(v), ~matches(v, o.looks_like))),
-        )
-        for other in MEASURES.values()
-        if other is not measure and other.looks_like and matches(rejected, other.looks_like).any()
-    ]
+    pieces = []
+    for other in MEASURES.values():
+        if other is not measure and other.looks_like and matches(rejected, other.looks_like).any():
+            strays = null_where(other.clean(cells.values), ~matches(cells.values, other.looks_like))
+            pieces.append(Piece(other.name, other.name, Cells(cells.codes, strays)))
+    return pieces
 
 
 def _plain_pieces(field: str, measure: Measure, cells: Cells) -> list[Piece]:

@@ -1,11 +1,12 @@
 """Choose, on a sample, the keys that find the matches cheaply; then list the pairs worth scoring."""
 
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map, sorted_distinct
-from daqs_cli.match.keys import WINDOW, Key, candidate_keys, key_pairs
+from daqs_cli.match.keys import ALL_PAIRS_UP_TO, WINDOW, Key, candidate_keys, key_pairs
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer, probability
 from daqs_cli.match.screen import Screen
@@ -37,8 +38,8 @@ class Sample:
 def sample_pairs(records: Records) -> Sample:
     """Whole blocks of every candidate key, so that duplicates are sampled together."""
     keys, count = candidate_keys(records), len(records)
-    allowance = SAMPLED_PAIRS / len(keys) if len(keys) > 1 else np.inf if count <= 1000 else SAMPLED_PAIRS
-    listed = [min(key.pairs, WINDOW * count * np.prod([len(p.hashes) for p in key.parts])) for key in keys]
+    allowance = SAMPLED_PAIRS / len(keys)
+    listed = [min(key.pairs, WINDOW * count * prod(len(p.hashes) for p in key.parts)) for key in keys]
     shares = [min(1, allowance / max(pairs, 1)) for pairs in listed]
     drawn = parallel_map(lambda at: key_pairs(keys[at], count, shares[at], at), range(len(keys)))
     left, right = unpack(sorted_distinct(np.concatenate([pack(left, right) for left, right, _ in drawn])))
@@ -46,7 +47,7 @@ def sample_pairs(records: Records) -> Sample:
     found_by = np.array(
         [key.agree(left, right, known) * np.float32(d[2]) for key, d in zip(keys, drawn, strict=True)]
     )
-    if len(keys) > 1:
+    if count > ALL_PAIRS_UP_TO:
         found_by[-1] = right - left <= WINDOW
     missed = np.prod(1 - found_by * np.array(shares, np.float32)[:, None], axis=0)
     return Sample(keys, left, right, found_by, 1 / np.maximum(1 - missed, np.float32(min(shares))))

@@ -22,7 +22,7 @@ class Links:
     right: Array
     bits: Array
 
-    def __getitem__(self, chosen: Array) -> "Links":
+    def __getitem__(self, chosen: Array | slice) -> "Links":
         return Links(self.left[chosen], self.right[chosen], self.bits[chosen])
 
     def __len__(self) -> int:

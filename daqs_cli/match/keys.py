@@ -21,7 +21,7 @@ from daqs_cli.arrays import (
 from daqs_cli.match.records import Records
 
 WINDOW = 15  # in a larger block, a record meets only this many that follow it
-ALL_PAIRS_UP_TO = 500  # records
+ALL_PAIRS_UP_TO = 440  # records, whose pairs all fit into the sample
 PAIRS_PER_RECORD = 20  # a key that would yield more needs a second part
 RARE_WORDS = 5
 MOST_COMBINED_PARTS = 16  # bounds the keys of a very wide table
@@ -101,7 +101,7 @@ def candidate_keys(records: Records) -> list[Key]:
 def _blocks(key: Key, count: int, share: float, salt: int) -> tuple[Array, Array]:
     """Blocks and their records, sorted, by one sort of packed integers. `share` samples whole blocks."""
     if not key.parts:
-        rows = np.arange(count, dtype=np.int32)
+        rows: Array = np.arange(count, dtype=np.int32)
         runs = (mix(rows // (4 * WINDOW)) >> np.uint64(32)) < share * 2**32
         return np.zeros(runs.sum(), np.uint64), rows[runs]
     row_bits, packed = np.uint64(count.bit_length()), []
