@@ -12,7 +12,7 @@ def cost_report(
     result: Annotated[
         str,
         typer.Argument(
-            metavar="[FILE|DIR]",
+            metavar="FILE|DIR",
             help="A schema, claims, the JSON of reconcile, or a run folder; stdin when there is none.",
             show_default=False,
         ),

@@ -10,7 +10,6 @@ from daqs_cli.errors import DaqsError
 from daqs_cli.reconcile.golden import reconcile_claims
 from daqs_cli.reconcile.workload import at, parse_workload
 from daqs_cli.report.evaluation import RECORD_COLUMNS, Json, Results
-from daqs_cli.runs.folder import CLAIMS, COSTS, RunFolder
 from daqs_cli.tables.read import ReadOptions, read_table
 from daqs_cli.tables.table import Table
 from daqs_cli.tables.yaml_files import read_yaml
@@ -28,7 +27,7 @@ def load_results(argument: str, workload: Path | None) -> tuple[Results, list[st
     if workload:
         raise DaqsError(f"{given.name}: not claims, so --workload cannot apply; give it to reconcile or run")
     if found is None:
-        return _run_folder(RunFolder.open(Path(argument))), list(Path(argument).iterdir())
+        return _run_folder(Path(argument)), list(Path(argument).iterdir())
     if found.get("kind") == "reconciliation":
         return Results(None, _listed_records(found, given.name), lambda _whole: found), [given.path]
     return Results(_schema(found, given.name)), [given.path]
@@ -67,7 +66,10 @@ def _listed_records(reconciliation: Json, name: str) -> pa.Table | None:
         raise DaqsError(f"{name}: its records are damaged; write it again with `daqs reconcile`") from None
 
 
-def _run_folder(folder: RunFolder) -> Results:
+def _run_folder(path: Path) -> Results:
+    from daqs_cli.runs.folder import CLAIMS, COSTS, RunFolder  # it brings in the matcher
+
+    folder = RunFolder.open(path)
     costs, claims = folder.json(COSTS), read_table(folder.path / CLAIMS, OWN_FORMAT).data
     with folder.reading(CLAIMS):
         records = claims.select(RECORD_COLUMNS)
