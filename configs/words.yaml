@@ -160,8 +160,8 @@ organization_words:
 # never paired; nor is one of a `distinct` kind paired with a column whose header names no kind.
 header_kinds:
   fax: fax telefax facsimile
-  middle: middle mi zweitname
-  maiden: maiden geburtsname former previous old prior
+  middle: middle mi zweitname otchestvo
+  maiden: maiden geburtsname meisjesnaam rodowe former previous old prior
   nick: nick nickname preferred
   birth: birth born birthplace geburtsort
   mobile: mobile mobil cell cellphone handy movil portable

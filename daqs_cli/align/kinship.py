@@ -23,6 +23,16 @@ LEAST_OVERLAP = 0.3  # of the smaller column's distinct words
 _NUMBERED_HEADER = re.compile(r"(c|col|column|field|f|v|unnamed)? ?\d+")
 
 
+def _header_words(header: str) -> str:
+    return fold(pa.array([re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)]))[0].as_py()
+
+
+def header_kinds(header: str) -> set[str]:
+    """What sets a column apart from others of its class: billing, birth, middle..."""
+    known = spellings("header_kinds")
+    return {known[word] for word in _header_words(header).split() if word in known}
+
+
 def _overlap(one: pa.Array, other: pa.Array) -> float:
     smaller, larger = sorted([one, other], key=len)
     return float(mask(pc.is_in(smaller, larger)).mean()) if len(smaller) else 0.0
@@ -51,14 +61,12 @@ class Side:
 
     @cached_property
     def header(self) -> str:
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", self.entry["name"])
-        header = fold(pa.array([spaced]))[0].as_py()
+        header = _header_words(self.entry["name"])
         return "" if _NUMBERED_HEADER.fullmatch(header) else header
 
     @cached_property
     def kinds(self) -> set[str]:
-        known = spellings("header_kinds")
-        kinds = {known[word] for word in self.header.split() if word in known}
+        kinds = header_kinds(self.entry["name"])
         return kinds - {"birth"} if self.column.label in ("date", "year") else kinds
 
     @cached_property

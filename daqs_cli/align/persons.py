@@ -10,7 +10,7 @@ from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.classes.names import NAME_SUFFIX, clean_name
 from daqs_cli.classes.organizations import clean_text
 from daqs_cli.classes.schema import Column
-from daqs_cli.classes.text import extract, null_where, word_list
+from daqs_cli.classes.text import null_where, word_list
 
 NAME_MEASURES = ("given_name", "family_name", "full_name")
 # A further full name that agrees with the first in fewer rows is somebody else's: a spouse's, say.
@@ -20,9 +20,7 @@ Name = dict[str, Cells]
 
 
 def _given_and_middle(cells: Cells) -> Name:
-    parts = extract(
-        strip_titles(cells.values)[0], r"(?s)^\s*(?P<given_name>[^\s.]*)[\s.]*(?P<middle_name>.*)"
-    )
+    parts = split_cells("given_name", strip_titles(cells.values)[0])
     whole = clean_name(cells.values)
     filler = mask(whole.is_null()) | mask(pc.is_in(whole, pa.array(word_list("honorifics"))))
     return {name: Cells(cells.codes, null_where(clean_name(part), filler)) for name, part in parts.items()}

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from daqs_cli.align.name_order import NameOrder, name_order
 from daqs_cli.arrays import whole
 from daqs_cli.classes.text import any_of, extract, matches, spellings, word_list
 
@@ -63,9 +64,29 @@ def strip_titles(values: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
     return rest, honorific, suffix
 
 
-def _split_name(values: pa.Array) -> Parts:
+def _surname() -> str:
+    return rf"(?i:{any_of(word_list('surname_particles'))}\.?\s+)*\S+"
+
+
+def _split_given_names(values: pa.Array) -> Parts:
+    return extract(_trim(values), r"(?s)^(?P<given_name>[^\s.]*\.?)\s*(?P<middle_name>.*)")
+
+
+def _split_surnames(values: pa.Array) -> Parts:
+    return extract(_trim(values), rf"(?s)^(?P<family_name>{_surname()})\s*(?P<second_surname>.*)")
+
+
+def split_name(values: pa.Array, order: NameOrder | None = None) -> Parts:
+    """Without an order, the values are taken for one column and show it themselves."""
     rest, honorific, suffix = strip_titles(values)
-    particles = rf"(?i:{any_of(word_list('surname_particles'))}\.?\s+)*"
+    surname = _surname()
+    by_order = {
+        NameOrder.GIVEN_FIRST: [],
+        NameOrder.FAMILY_FIRST: [rf"(?s)^(?P<family_name>{surname})\s+(?P<given_name>.+)$"],
+        NameOrder.TWO_SURNAMES: [
+            rf"(?s)^(?P<given_name>.+?)\s+(?P<family_name>{surname}\s+(?:y\s+)?{surname})$"
+        ],
+    }
     parts = _first_fit(
         rest,
         NAME_PARTS,
@@ -78,7 +99,8 @@ def _split_name(values: pa.Array) -> Parts:
             r"^(?P<family_name>\S{3,})\s+(?P<given_name>(?:\p{Lu}\.\s*)+)$",
             # Capitals beside ordinary writing mark the surname: DUPONT Marie.
             r"^(?P<family_name>(?:[\p{Lu}'-]{3,}\s+)+)(?P<given_name>\p{Lu}\p{Ll}\S*)$",
-            rf"(?s)^(?P<given_name>.+?)\s+(?P<family_name>{particles}\S+)$",
+            *by_order[name_order(rest) if order is None else order],
+            rf"(?s)^(?P<given_name>.+?)\s+(?P<family_name>{surname})$",
             r"(?s)^(?P<family_name>.+)$",
         ],
     )
@@ -103,6 +125,11 @@ def _split_locality(values: pa.Array, street: str) -> Parts:
     ]
     patterns = [f"^{street}{locality}$" for locality in localities]
     if street:
+        # From the large to the small, as in Russia and Japan.
+        patterns[:0] = [
+            r"^(?P<postcode>\d{5,6})\s*,\s*(?P<city>[^,\d]+),(?P<street>[^,]*\pL.*[,\s]\d[^,]{0,5})$",
+            r"^〒?(?P<postcode>\d{3}-\d{4})?\s*(?P<region>.{2,3}[都道府県])?(?P<city>.+?[市区町村])(?P<street>.+)$",
+        ]
         # With no commas, the street ends at its type (Main Street) or at its number (Hauptstraße 5).
         types = any_of(word_list("street_types"))
         unpunctuated = rf"(?P<street>.*\s(?i:{types})\.?|\D+\s{_HOUSE_NUMBER})\s+"
@@ -140,7 +167,9 @@ def _split_street(values: pa.Array) -> Parts:
 
 
 SPLITTERS: dict[str, Callable[[pa.Array], Parts]] = {
-    "full_name": _split_name,
+    "full_name": split_name,
+    "given_name": _split_given_names,
+    "family_name": _split_surnames,
     "full_address": lambda values: _split_locality(values, r"(?P<street>.+?)\s*,\s*"),
     "place": lambda values: _split_locality(values, ""),
     "street": _split_street,

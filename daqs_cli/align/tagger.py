@@ -4,10 +4,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from daqs_cli.align.dictionaries import dictionaries_holding
 from daqs_cli.arrays import Array, mask
 from daqs_cli.classes.text import digits, lengths, matches, word_list
-from daqs_cli.classify.lexicon import LISTS
-from daqs_cli.classify.model import shipped_model
 from daqs_cli.resources import load_config
 
 PARTS = (
@@ -31,12 +30,6 @@ def _weights(named: dict[str, float], others: float) -> Array:
 
 def _shares(weights: Array) -> Array:
     return weights / weights.sum(axis=-1, keepdims=True)
-
-
-def dictionaries_holding(values: pa.Array) -> dict[str, Array]:
-    if not len(values):
-        return dict.fromkeys(LISTS, np.zeros(0, bool))
-    return dict(zip(LISTS, shipped_model().lexicon.look_up(values.to_pylist())[:, 0].T, strict=True))
 
 
 def word_beliefs(vocabulary: pa.Array) -> Array:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from daqs_cli.align.kinship import header_kinds
 from daqs_cli.arrays import Array, run_starts
 from daqs_cli.classes.schema import Column
 from daqs_cli.reconcile.attributes import Attribute
@@ -12,7 +13,6 @@ from daqs_cli.reconcile.candidates import Flaw
 from daqs_cli.reconcile.cells import Cells
 from daqs_cli.reconcile.claims import Claims
 from daqs_cli.reconcile.groups import best_of, group_any, pick, run_numbers
-from daqs_cli.reconcile.layout import header_kinds
 
 # The first of these that an address has tells one address from another.
 ANCHORS = ("street", "full_address", "postcode")

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.align.split import split_cells
+from daqs_cli.align.name_order import NameOrder
+from daqs_cli.align.split import split_cells, split_name
 from daqs_cli.arrays import Array, encode, mask
 from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.classes.text import first_filled, lengths, matches, squash
@@ -24,6 +25,7 @@ class Split:
     label: str
     targets: Mapping[str, str]  # by the class of the part
     sources: frozenset[str] | None = None  # None for all
+    order: NameOrder | None = None  # of whole names
 
     def apply(self, values: Values, claims: Claims) -> Values:
         wanted = claims.rows_of(claims.sources if self.sources is None else self.sources)
@@ -31,10 +33,9 @@ class Split:
         codes, distinct = encode(values[self.column].take(rows))
         # Filler is not split: "not known" is no first and last name.
         real = pc.if_else(is_placeholder(distinct), "", distinct)
+        split = split_cells(self.label, real) if self.order is None else split_name(real, self.order)
         parts = {
-            self.targets[label]: part.take(codes)
-            for label, part in split_cells(self.label, real).items()
-            if label in self.targets
+            self.targets[label]: part.take(codes) for label, part in split.items() if label in self.targets
         }
         fits = (
             np.logical_or.reduce([lengths(part) > 0 for part in parts.values()]) | (lengths(real) == 0)[codes]
@@ -75,7 +76,7 @@ class Reorder:
     def apply(self, values: Values, claims: Claims) -> Values:
         names = values[self.column]
         rows = np.flatnonzero(claims.rows_of(self.sources) & (matches(names, ",") != self.inverted))
-        parts = split_cells("full_name", names.take(rows))
+        parts = split_name(names.take(rows), NameOrder.GIVEN_FIRST)
         given = _joined([parts["honorific"], parts["given_name"]], " ")
         family = _joined([parts["family_name"], parts["name_suffix"]], " ")
         turned = _joined([family, given], ", ") if self.inverted else _joined([given, family], " ")

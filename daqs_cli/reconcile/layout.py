@@ -1,6 +1,5 @@
 """The layout of the golden records: names, addresses and dates as the first file has them."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -8,11 +7,13 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
+from daqs_cli.align.kinship import header_kinds
+from daqs_cli.align.name_order import NameOrder, name_orders
 from daqs_cli.align.split import ADDRESS_PARTS, NAME_PARTS
 from daqs_cli.arrays import Array
 from daqs_cli.classes.catalog import EVIDENCE
 from daqs_cli.classes.schema import Column
-from daqs_cli.classes.text import fold, matches, spellings, word_list
+from daqs_cli.classes.text import matches, word_list
 from daqs_cli.reconcile.claims import Claims, unused_name
 from daqs_cli.reconcile.date_styles import DateColumn, learn_dates
 from daqs_cli.reconcile.folds import Join, Reorder, Split
@@ -51,16 +52,6 @@ def learn_layout(claims: Claims, columns: Sequence[Column]) -> Layout:
     return Layout(plan.columns, folds, dates, frozenset(plan.spare))
 
 
-def header_kinds(header: str) -> set[str]:
-    """What sets a column apart from others of its class: billing, birth, middle..."""
-    known = spellings("header_kinds")
-    return {
-        known[word]
-        for word in fold(pa.array([re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)]))[0].as_py().split()
-        if word in known
-    }
-
-
 def _is_main(column: Column) -> bool:
     return header_kinds(column.name).isdisjoint(word_list("distinct_header_kinds"))
 
@@ -83,7 +74,9 @@ class _Plan:
     def name_folds(self) -> Iterator[Fold]:
         own, others = self._own_and_others(NAME_LABELS)
         if "given_name" in own or "family_name" in own:
-            yield from self._splits(others, "full_name", NAME_PARTS)
+            for split in self._splits(others, "full_name", NAME_PARTS):
+                yield from self._by_name_order(split)
+            yield from self._second_names(own)
             if "given_name" in own and "family_name" in own:
                 yield Unswap(own["given_name"], own["family_name"])
         elif whole := own.get("full_name"):
@@ -127,6 +120,41 @@ class _Plan:
             town = [[postcode, city], [region]] if postcode_first else [[city], [region, postcode]]
             line = [street, loose.get("place", "")] if "full_address" in own else []
             yield self._join(whole, [*([name] for name in line), *town])
+
+    def _by_name_order(self, split: Split) -> Iterator[Split]:
+        claims = self.claims
+        orders = np.array(name_orders(claims.values[split.column], claims.source, len(claims.sources)))
+        for order in np.unique(orders):
+            yield replace(split, sources=self._named(orders == order), order=NameOrder(order))
+
+    def _second_names(self, own: dict[str, str]) -> Iterator[Split]:
+        """Where the first file has a column for middle names or second surnames, the others' go there too."""
+        for label, part in (("given_name", "middle_name"), ("family_name", "second_surname")):
+            seconds = (
+                c.name for c in self.columns if c.name != own.get(label) and self._holds_second(c, label)
+            )
+            if (
+                label in own
+                and (second := next(seconds, None))
+                and self.users[second][self.first_source(own[label])]
+            ):
+                yield Split(
+                    own[label], label, {label: own[label], part: second}, self._named(~self.users[second])
+                )
+
+    def _holds_second(self, column: Column, label: str) -> bool:
+        """Not a nickname or a maiden name, which few rows have."""
+        if column.label != label or column.role != EVIDENCE or column.name not in self.claims.values:
+            return False
+        kinds = header_kinds(column.name)
+        return "middle" in kinds or (not kinds and self._mostly_filled(column.name))
+
+    def _mostly_filled(self, name: str) -> bool:
+        return (
+            bool(self.claims.filled(name)[self.users[name][self.claims.source]].mean() > 0.5)
+            if self.users[name].any()
+            else False
+        )
 
     def _own_and_others(self, labels: Sequence[str]) -> tuple[dict[str, str], list[tuple[str, str]]]:
         """The first file's columns by class, and the classes and names of those it lacks.

@@ -28,6 +28,8 @@ from tests.match.helpers import strangers
         ("full_address", "Kade 3, 1012 AB Amsterdam", "Kade 3|Amsterdam||1012 AB|"),
         ("full_address", "12 High St, Leeds LS10 5NU", "12 High St|Leeds||LS10 5NU|"),
         ("full_address", "12 Elm St Fort Wayne IN 46801", "12 Elm St|Fort Wayne|IN|46801|"),
+        ("full_address", "620014, Екатеринбург, ул. Мира, 4", "ул. Мира, 4|Екатеринбург||620014|"),
+        ("full_address", "〒530-0001 大阪府大阪市梅田1-2", "梅田1-2|大阪市|大阪府|530-0001|"),
         ("place", "Lyon, France", "|Lyon|||France"),
         ("street", "12b Main St", "12b|Main St"),
         ("street", "Via Roma, 3", "3|Via Roma"),
@@ -47,3 +49,33 @@ def test_a_line_is_segmented_into_its_fields():
     found = dict(reversed(segment(pa.array(lines))))
     for label, key in {"email": "email", "date": "born", "postcode": "zip", "given_name": "first"}.items():
         assert found[label].to_pylist() == [person[key].lower() for person in people]
+
+
+@pytest.mark.parametrize(
+    ("names", "given", "family"),
+    [
+        (
+            "Mary Ann Wilson, John Paul Baker, Emma Rose Carter, David Miller, Laura Evans",
+            "Mary Ann",
+            "Wilson",
+        ),
+        (
+            "Dupont Sophie, Moreau Julien, Lefebvre Claire, Fournier Nicolas, Girard Isabelle",
+            "Sophie",
+            "Dupont",
+        ),
+        (
+            "Орлова Анна Петровна, Волков Иван Сергеевич, Козлов Олег Ильич, Попова Ольга Ивановна",
+            "Анна Петровна",
+            "Орлова",
+        ),
+        (
+            "Ana García López, Luis Pérez Gómez, Marta Sánchez Ruiz, Pablo Fernández Díaz",
+            "Ana",
+            "García López",
+        ),
+    ],
+)
+def test_the_column_shows_the_order_of_its_names(names, given, family):
+    parts = split_cells("full_name", pa.array(names.split(", ")))
+    assert (parts["given_name"][0].as_py(), parts["family_name"][0].as_py()) == (given, family)

@@ -137,3 +137,18 @@ def test_one_source_keeps_its_dates_as_written():
     dates = ["3/4/1980", "25/12/1975", "1960-01-02", "5 May 1990"]
     claims = "\n".join(["entity,source,born", *(f"{at},a,{date}" for at, date in enumerate(dates))])
     assert column(reconcile(claims, born="date"), "born") == dates
+
+
+def test_middle_names_and_second_surnames_go_to_their_own_columns():
+    claims = "entity,source,first,middle,last,name\n1,a,Ida,May,Okoye,\n2,b,,,,Hugo Emil Voss"
+    assert records(reconcile(claims, middle="given_name", **NAMES))["2"] == {
+        "first": "Hugo",
+        "middle": "Emil",
+        "last": "Voss",
+    }
+    claims = 'entity,source,first,last,last2,name\n1,a,Ana,Ruiz,Gil,\n2,b,,,,"de Soto Vega, Luis"'
+    assert records(reconcile(claims, last2="family_name", **NAMES))["2"] == {
+        "first": "Luis",
+        "last": "de Soto",
+        "last2": "Vega",
+    }
