@@ -82,7 +82,7 @@ classes:
     betrag, umsatz, anzahl, montant, edad, importe, cantidad, idade, leeftijd, возраст, сумма
   boolean: is, has, flag, opt in, opt out, do not
   category: >-
-    type, category, status, kind, class, group, tier, level, segment, sector, industry, source, party, language, religion, marital, typ, art,
+    type, category, status, kind, tier, segment, sector, industry, department, method, channel, currency, species, party, language, religion, marital, typ, art,
     kategorie, catégorie, statut, tipo, categoría, partido, soort, partij, тип, статус, категория
   text: notes, note, comment, comments, description, remarks, summary, authors, tags, bemerkung, beschreibung, commentaire, observaciones
 
@@ -92,7 +92,7 @@ hints:
     classes: [full_name, organization, family_name, given_name]
   - words: contact, customer, client, member, patient, guest, attendee, person, owner, donor, student, employee, kunde, cliente, bill to
     classes: [full_name, organization]
-  - words: address, addr, adresse, anschrift, dirección, endereço, morada, indirizzo, adres, adress, osoite, adresa, адрес, العنوان, 地址, 住所, 주소
+  - words: address, addr, adr, adresse, anschrift, dirección, endereço, morada, indirizzo, adres, adress, osoite, adresa, адрес, العنوان, 地址, 住所, 주소
     classes: [street, full_address]
   - words: address 2, address line 2, addr 2, street 2, address 3, address line 3
     classes: [unit, street]
@@ -104,6 +104,8 @@ hints:
     classes: [place, city, full_address, coordinate]
   - words: created, modified, updated, joined, since, data
     classes: [date, timestamp]
+  - words: class, group, level, source, plan, size, colour, color
+    classes: [category]
   - words: x, y
     classes: [coordinate]
   - words: account

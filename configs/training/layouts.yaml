@@ -10,7 +10,7 @@ people:
     - [0.55, date | date | date city | date place | year | year month number | number | date city region? country]
     - [0.3, organization occupation? | occupation organization?]
     - [0.4, email phone? | phone email]
-    - [0.7, &address "street unit? city region postcode country? | street city region postcode | street postcode city country? | street house_number postcode city | house_number street unit? city postcode region? | street unit city county postcode | full_address | full_address postcode? city? | street place | city region? country? | postcode city? | street city | region county? city | place | country"]
+    - [0.7, &address "street unit? city region postcode country? | street city region postcode | street postcode city country? | street house_number postcode city | house_number street unit? city postcode region? | house_number street unit? city region postcode | street house_number unit? postcode city | street unit city county postcode | full_address | full_address postcode? city? | street place | city region? country? | postcode city? | street city | region county? city | place | country"]
     - [0.45, phone phone? email? | email]
     - [0.2, national_id | credit_card | iban | ip_address | national_id credit_card?]
     - [0.25, username url? | url username? username? | url url?]

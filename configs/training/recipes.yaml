@@ -44,8 +44,8 @@ initial:
 honorific: {words: true, repeats: [0.5, 3, 12], styles: [[1, '{honorific}']]}
 name_suffix: {styles: [[1, '[Jr<|.>|Jr|Jr.|Sr<|.>|II|III|III|IV]'], [1, '[Jr.|Sr.|Jr.|III]'], [1, '[JR|SR|JR|II|III]'], [1, '[Jr.|MD|PhD|II|DDS|Esq.]']]}
 gender: {words: true, styles: [[12, '{gender}'], [1, '<[1|2]|[0|1]>']]}
-date: {repeats: [0.25, 2, 100], styles: [[1, '{date}']]}
-timestamp: {repeats: [0.1, 3, 100], styles: [[1, '{timestamp}']]}
+date: {repeats: [0.25, 1, 100], styles: [[1, '{date}']]}
+timestamp: {repeats: [0.15, 1, 100], styles: [[1, '{timestamp}']]}
 year: {repeats: [0.2, 1, 20], styles: [[14, '{year}'], [1, '{year}.0'], [1, '[{year}|{year}|{year}<, |;| >{year}]']]}
 month: {styles: [[4, '{u:1-12}'], [1, '[0%|0%|0%|1[0|1|2]]'], [2, '{month}'], [1, '{month_short}']]}
 street:
@@ -61,7 +61,7 @@ street:
     - [1, '{box}']
     - [1, '[{street_stem}|{road}|{road}|{given} {family}]<|| {house}>']
 house_number:
-  styles: [[6, '{house}'], [1, '{n:1-400}'], [1, '{n:10-20000}'], [1, '{u:1-5000}'], [1, '[{house}|{house}|{house}|{house}|{n:1-99}<-|/>{n:1-99}]']]
+  styles: [[6, '{house}'], [1, '{n:1-400}'], [1, '{n:10-20000}'], [1, '{u:1-5000}'], [2, '[{n:1-999}|{n:100-9999}|{n:500-30000}]'], [1, '[{house}|{house}|{house}|{house}|{n:1-99}<-|/>{n:1-99}]']]
 unit:
   words: true
   styles:
@@ -118,6 +118,7 @@ coordinate:
   styles: [[12, '{axis}'], [1, '[{axis}|{axis}|0<|.0>]'], [3, '<{position}|({position})|POINT ({position})|\[{position}\]|\{"type": "Point", "coordinates": \[{position}\]\}>'], [2, '<%|%%|%%>#####.<#|##|###|######>']]
 phone:
   local: true
+  repeats: [0.06, 3, 200]
   styles:
     - [6, '{phone}']
     - [6, '{like_phone}']
@@ -130,6 +131,7 @@ phone:
     - [1, '<|0%# |0%##/>%[####|#####|######|######|#######|#######0]']
     - [2, '<0%#|0%##|0%###|(0%#)|(0%)|+%# %#|0[%#|%##|%###]>< |-|/| |>%<## ####|######|[####|#####|######]|### ####|# ## ##>']
 email:
+  repeats: [0.08, 1, 60]
   styles:
     - [10, '{login}@{mail_host}']
     - [3, '<{login}|{given:join}.{family:join}|{given}.{family}|######>@<{host}>']
@@ -137,6 +139,7 @@ email:
     - [1, '{given} {family} \<{login}@{mail_host}\>']
     - [1, '[{login}@{mail_host}|{login}@{mail_host}|{login}@{host}; {login}@{mail_host}|mailto:{login}@{host}]']
 url:
+  repeats: [0.15, 1, 40]
   styles:
     - [5, '<http://|https://|http://www.|https://www.|www.|[www.|http://www.|https://]|>{host}<|/|[||/{word:join}]>']
     - [5, '<http|https>://<<www.|>{host}/{word:join}/><{n:100-999999}|{given}_{family}|{login}|{word:join}.php\?id=#####|{given:join}-{family:join}|######.jpg|{hex}.png>']
@@ -209,6 +212,7 @@ category:
     - [3, '{local_kind}']
     - [4, '<{word}|{word:title}|{word:title} {word}|[{word:title}|{word:title} {word}|{word:title} {word} {word} {word}]|{word:join}_{word:join}>']
     - [5, '{code}']
+    - [1, '?', 1, 2, 8]
     - [3, '<{u:1-3}|{u:1-5}|{u:1-9}|{u:0-4}|0#|%0>']
     - [3, '{coded}', 1, 3, 60]
     - [2, '{grouping}', 1, 3, 40]

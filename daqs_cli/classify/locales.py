@@ -9,7 +9,7 @@ from daqs_cli.classify.features import Features, in_groups
 from daqs_cli.classify.model import shipped_model
 
 # Five digits are a postcode in twenty countries, so a column also listens to the rest of its table.
-TABLE_WEIGHT = 0.5
+TABLE_WEIGHT = 1.5
 
 
 def locales_of(labels: Sequence[str | None], features: Sequence[Features]) -> list[str | None]:

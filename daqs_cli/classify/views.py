@@ -8,6 +8,7 @@ from daqs_cli.classify.features import NAMES, Features
 from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.settings import Settings, read_settings
 from daqs_cli.classify.statistics import STATISTICS
+from daqs_cli.tables.table import Reading
 
 Row = dict[str, Any]
 SHOWN = 3  # the best scores, or example values, of a column that a terminal shows
@@ -19,18 +20,28 @@ def flat_view(document: Mapping[str, Any], stage: str, brief: bool = False) -> l
     """A row for each column; for `features`, unless brief, a row for each feature of each column."""
     settings = read_settings(document.get("settings", {}))
     return [
-        {"source": table["source"], "column": column["name"], **row}
+        {**_heading(table, stage, brief), "column": column["name"], **row}
         for table in document["tables"]
         for column, rows in zip(table["columns"], _rows(table, stage, brief, settings), strict=True)
         for row in rows
     ]
 
 
+def _heading(table: Mapping[str, Any], stage: str, brief: bool) -> Row:
+    """What the rows of one table share. A terminal shows it once, as a title."""
+    if stage != "profile":
+        return {"title" if brief else "source": table["source"]}
+    if not brief:
+        return {"source": table["source"], "problem_class": table["problem_class"]}
+    read = f" ({Reading(**table['read']).describe()})" if "read" in table else ""
+    return {"title": f"{table['source']}{read}: problem class {table['problem_class']}"}
+
+
 def _rows(table: Mapping[str, Any], stage: str, brief: bool, settings: Settings) -> Iterator[list[Row]]:
     matches = dictionary_matches(table["columns"], settings) if stage == "dictionary" else {}
     for at, column in enumerate(table["columns"]):
         if stage == "profile":
-            yield [{"problem_class": table["problem_class"], **_profile(column, brief)}]
+            yield [_profile(column, brief)]
         elif stage == "features":
             yield _features(Features.from_json(column["features"]), brief)
         elif stage == "dictionary":

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -127,15 +128,25 @@ def _text(value: Any) -> str:
 
 
 def _draw(rows: Rows) -> None:
+    """One table for each value of the rows' `title`."""
     from rich import box
     from rich.table import Table
 
     from daqs_cli.tables.terminal import printable
 
-    names = [name for name in (rows[0] if rows else ()) if any(row[name] is not None for row in rows)]
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for name in names:
-        table.add_column(name.replace("_", " "), overflow="fold")
-    for row in rows:
-        table.add_row(*(printable(_text(row[name])) for name in names))
-    console().print(table)
+    for title, group in groupby(rows, lambda row: row.get("title", "")):
+        own = list(group)
+        names = [name for name in own[0] if name != "title" and any(row[name] is not None for row in own)]
+        table = Table(
+            *names,
+            title=printable(title),
+            title_justify="left",
+            box=box.SIMPLE_HEAD,
+            padding=0,
+            show_edge=False,
+        )
+        for column in table.columns:
+            column.overflow = "fold"
+        for row in own:
+            table.add_row(*(printable(_text(row[name])) for name in names))
+        console().print(table, "")
