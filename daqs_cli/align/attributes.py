@@ -46,10 +46,10 @@ def attributes_of(schema: Schema) -> Attributes:
     return attributes
 
 
-def stack_claims(tables: Sequence[Table], schema: Schema, entities: Array) -> pa.Table:
+def stack_claims(tables: Sequence[Table], schema: Schema, entities: Array, first_row: int = 1) -> pa.Table:
     """One claim for each input row, in input order, with every value as it was written."""
     attributes = attributes_of(schema)
-    names = list(dict.fromkeys(name for table in tables for name in attributes[table.source].values()))
+    names = list(dict.fromkeys(name for ours in attributes.values() for name in ours.values()))
     stacked = []
     for table in tables:
         count = table.data.num_rows
@@ -57,7 +57,7 @@ def stack_claims(tables: Sequence[Table], schema: Schema, entities: Array) -> pa
         ours = {attribute: table.data[name] for name, attribute in attributes[table.source].items()}
         own = {
             "source": pa.repeat(table.source, count),
-            "row": pa.array(np.arange(1, count + 1)).cast(pa.string()),
+            "row": pa.array(np.arange(first_row, first_row + count)).cast(pa.string()),
         }
         stacked.append(pa.table(own | {name: ours.get(name, blank) for name in names}))
     return pa.concat_tables(stacked).add_column(0, "entity", pa.array(entities).cast(pa.string()))

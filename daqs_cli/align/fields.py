@@ -29,6 +29,11 @@ class Field:
     values: Values
     codes: Array  # [slot, row], filled from the first slot on; -1 where missing
 
+    @property
+    def first_hashes(self) -> Array:
+        """The hash of each row's first value; 0 where it has none."""
+        return np.append(self.values.hashes, np.uint64(0))[self.codes[0]]
+
 
 def _group_pieces(attributes: dict[str, str], group: Evidence) -> list[Piece]:
     encoded = [(column, attributes.get(column.name, column.name), Cells.of(cells)) for column, cells in group]

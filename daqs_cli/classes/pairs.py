@@ -11,6 +11,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
 from daqs_cli.arrays import Array, hash_strings, to_numpy
+from daqs_cli.classes.tally import Corpus
 from daqs_cli.classes.text import digits, lengths
 from daqs_cli.classes.trigrams import Trigrams
 
@@ -18,13 +19,17 @@ from daqs_cli.classes.trigrams import Trigrams
 class Values:
     """The distinct cleaned values of a field, with what is worth working out only once."""
 
-    def __init__(self, strings: pa.Array, hashes: Array | None = None) -> None:
-        self.strings = strings
-        self.hashes = hash_strings(strings) if hashes is None else hashes
+    def __init__(self, strings: pa.Array, corpus: Corpus | None = None) -> None:
+        """`corpus` describes all the values of a field of text, if these are only some."""
+        self.strings, self.hashes, self.corpus = strings, hash_strings(strings), corpus
         self._derived: dict[Callable[[pa.Array], Any], Any] = {}
 
     def __len__(self) -> int:
         return len(self.strings)
+
+    @cached_property
+    def trigrams(self) -> Trigrams:
+        return Trigrams(self.strings, self.corpus)
 
     def derived(self, function: Callable[[pa.Array], Any]) -> Any:
         if function not in self._derived:
@@ -91,7 +96,7 @@ class Pairs:
 
     @cached_property
     def cosine(self) -> Array:
-        return self.values.derived(Trigrams).cosine(self.left, self.right)
+        return self.values.trigrams.cosine(self.left, self.right)
 
     @property
     def only_additions(self) -> Array:

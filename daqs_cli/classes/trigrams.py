@@ -5,6 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, parallel_map, sorted_distinct, string_bytes
+from daqs_cli.classes.tally import Corpus
 
 FEATURE_BITS = 20  # trigrams are hashed; a million buckets make collisions negligible
 VALUES_AT_ONCE = 1 << 32 - FEATURE_BITS  # so that a value's number and a feature fit in 32 bits
@@ -24,21 +25,30 @@ def _features(strings: pa.Array) -> tuple[Array, Array]:
     return (entries & (1 << FEATURE_BITS) - 1).astype(np.int32), counts
 
 
-class Trigrams:
-    """Of values that are not empty."""
+def features_of(strings: pa.Array) -> list[tuple[Array, Array]]:
+    starts = range(0, len(strings), VALUES_AT_ONCE)
+    return parallel_map(lambda start: _features(strings[start : start + VALUES_AT_ONCE]), starts)
 
-    def __init__(self, strings: pa.Array) -> None:
+
+def holders_of(parts: list[tuple[Array, Array]]) -> Array:
+    """For each feature, the number of values that hold it."""
+    holders = np.zeros(1 << FEATURE_BITS, np.int32)
+    for features, _ in parts:
+        np.add.at(holders, features, np.int32(1))
+    return holders
+
+
+class Trigrams:
+    """Of values that are not empty. They are weighed against `corpus`, or else against each other."""
+
+    def __init__(self, strings: pa.Array, corpus: Corpus | None = None) -> None:
         from scipy.sparse import csr_array
 
-        parts = parallel_map(
-            _features, (strings[at : at + VALUES_AT_ONCE] for at in range(0, len(strings), VALUES_AT_ONCE))
-        )
-        holders = np.zeros(1 << FEATURE_BITS, np.int32)
-        for features, _ in parts:
-            np.add.at(holders, features, np.int32(1))
+        parts = features_of(strings)
+        size, holders = (corpus.size, corpus.trigrams) if corpus else (len(strings), holders_of(parts))
         features, counts = (np.concatenate(column) for column in zip(*parts, strict=True))
         del parts
-        self.squared_weights = np.log1p(len(strings) / np.maximum(holders, 1)).astype(np.float32) ** 2
+        self.squared_weights = np.log1p(size / np.maximum(holders, 1)).astype(np.float32) ** 2
         starts = np.append(0, np.cumsum(counts)).astype(np.int32)
         self.holds = csr_array((np.ones(len(features), bool), features, starts), (len(strings), len(holders)))
         self.norms = np.sqrt(np.add.reduceat(self.squared_weights[features], starts[:-1]))

@@ -1,56 +1,72 @@
 """Choose, on a sample, the keys that find the matches cheaply; then list the pairs worth scoring."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import prod
 
 import numpy as np
 
-from daqs_cli.arrays import Array, parallel_map, sorted_distinct
-from daqs_cli.match.keys import ALL_PAIRS_UP_TO, WINDOW, Key, candidate_keys, key_pairs
+from daqs_cli.arrays import Array, mix, sorted_distinct
+from daqs_cli.match.keys import ALL_PAIRS_UP_TO, WINDOW, Key, candidate_keys, pack, unpack
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer, probability
-from daqs_cli.match.screen import Screen
+from daqs_cli.match.screen import Marks, Screen
+from daqs_cli.match.store import Store
 
 SAMPLED_PAIRS = 100_000
+RANDOM_PAIRS = 20_000
 AFFORDABLE_PAIRS = 100_000  # scoring this many takes no time worth saving
 # A key is bought if it finds a thousandth of the matches for the cost of scoring this many pairs per record.
 PRICE_OF_A_THOUSANDTH = 0.15
 LISTING_COST = 0.05  # of sorting a record or screening a pair, beside scoring a pair
 
 
-def pack(left: Array, right: Array) -> Array:
-    return np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
-
-
-def unpack(pairs: Array) -> tuple[Array, Array]:
-    return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
-
-
 @dataclass(frozen=True)
 class Sample:
+    records: Records  # those that the pairs refer to, or more
     keys: list[Key]
     left: Array
     right: Array
     found_by: Array  # [key, pair]: the chance that the key would list the pair
     stands_for: Array  # how many pairs of the whole table each represents
+    random: Sequence[Array]  # the two sides of `random_pairs`
 
 
-def sample_pairs(records: Records) -> Sample:
+def random_pairs(count: int) -> tuple[Array, Array]:
+    """Records are in an order fixed by content, so fixed positions are a sample by content."""
+    draws = mix(np.arange(1, 2 * min(RANDOM_PAIRS, count * count) + 1)).reshape(2, -1)
+    left, right = (draws % np.uint64(count)).astype(np.int32)
+    return left[left != right], right[left != right]
+
+
+def _sharing(keys: list[Key], records: Records, left: Array, right: Array) -> Array:
+    """[key, pair]: whether the two records are in one block."""
+    agree = {}
+    for part in {part for key in keys for part in key.parts}:
+        hashes = records.part_hashes[part]
+        ours, theirs = hashes[:, None, left], hashes[None, :, right]
+        agree[part] = ((ours == theirs) & (ours != 0)).any(axis=(0, 1))
+    every = np.ones(len(left), bool)
+    return np.array([np.logical_and.reduce([every, *(agree[part] for part in key.parts)]) for key in keys])
+
+
+def sample_pairs(store: Store) -> Sample:
     """Whole blocks of every candidate key, so that duplicates are sampled together."""
-    keys, count = candidate_keys(records), len(records)
+    parts, count = store.parts(), len(store)
+    keys = candidate_keys(parts, count, store.lead)
     allowance = SAMPLED_PAIRS / len(keys)
-    listed = [min(key.pairs, WINDOW * count * prod(len(p.hashes) for p in key.parts)) for key in keys]
+    listed = [min(key.pairs, WINDOW * count * prod(parts[at].slots for at in key.parts)) for key in keys]
     shares = [min(1, allowance / max(pairs, 1)) for pairs in listed]
-    drawn = parallel_map(lambda at: key_pairs(keys[at], count, shares[at], at), range(len(keys)))
+    drawn = store.sampled(keys, shares)
     left, right = unpack(sorted_distinct(np.concatenate([pack(left, right) for left, right, _ in drawn])))
-    known: dict[int, Array] = {}
-    found_by = np.array(
-        [key.agree(left, right, known) * np.float32(d[2]) for key, d in zip(keys, drawn, strict=True)]
-    )
+    records, (ours, theirs, *random) = store.excerpt(left, right, *random_pairs(count))
+    chances = np.array([chance for *_, chance in drawn], np.float32)
+    found_by = _sharing(keys, records, ours, theirs) * chances[:, None]
     if count > ALL_PAIRS_UP_TO:
         found_by[-1] = right - left <= WINDOW
     missed = np.prod(1 - found_by * np.array(shares, np.float32)[:, None], axis=0)
-    return Sample(keys, left, right, found_by, 1 / np.maximum(1 - missed, np.float32(min(shares))))
+    stands_for = 1 / np.maximum(1 - missed, np.float32(min(shares)))
+    return Sample(records, keys, ours, theirs, found_by, stands_for, random)
 
 
 def _least_estimate(estimates: Array, pairs: Array, matches: Array, price: float) -> float:
@@ -81,12 +97,12 @@ def _chosen_keys(sample: Sample, matches: Array, passes: Array, price: float, co
     return chosen
 
 
-def candidate_pairs(scorer: Scorer, sample: Sample, bits: Array) -> tuple[Array, Array]:
+def candidate_pairs(store: Store, scorer: Scorer, sample: Sample, bits: Array) -> tuple[Array, Array]:
     """`bits` are the weights of the sampled pairs."""
-    count, matches = len(scorer.records), probability(bits)
+    count, matches = len(store), probability(bits)
     if not len(bits):
         return sample.left, sample.right
-    screen = Screen(scorer, sample.left, sample.right, bits)
+    screen = Screen.fitted(Marks.of(scorer), sample.left, sample.right, bits)
     estimates = screen.estimate(sample.left, sample.right)
     price = (
         1000 * max(PRICE_OF_A_THOUSANDTH * count, AFFORDABLE_PAIRS) / float(sample.stands_for @ matches + 1)
@@ -95,10 +111,5 @@ def candidate_pairs(scorer: Scorer, sample: Sample, bits: Array) -> tuple[Array,
     chosen = _chosen_keys(sample, matches, estimates >= least, price, count)
     listed = 1 - np.prod(1 - sample.found_by[chosen], axis=0)
     least = _least_estimate(estimates, sample.stands_for * listed, matches, price)
-
-    def screened(at: int) -> Array:
-        left, right, _ = key_pairs(sample.keys[at], count)
-        passes = screen.estimate(left, right) >= least
-        return pack(left[passes], right[passes])
-
-    return unpack(sorted_distinct(np.concatenate(parallel_map(screened, chosen))))
+    screened = store.screened(scorer, screen, least, [sample.keys[at] for at in chosen])
+    return unpack(sorted_distinct(np.concatenate(screened)))

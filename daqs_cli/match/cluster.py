@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from daqs_cli.arrays import Array, run_starts
-from daqs_cli.match.blocking import pack
+from daqs_cli.match.keys import pack
 from daqs_cli.match.profiles import cluster_profiles
 from daqs_cli.match.score import Scorer
 
@@ -110,6 +110,7 @@ class Clustering:
 def grow_clusters(scorer: Scorer, links: Links, labels: Array, threshold: float) -> Clustering:
     """`links` are weighed as pairs of records; `labels` are the clusters to start from."""
     grown = np.bincount(labels, minlength=len(labels)) > 1
+    grown[labels[links.left[links.bits == FORBIDDEN]]] = True  # so that it replaces the pair's own link
     links, merged = _contracted(scorer, labels, links, grown), [links[:0]]
     while len(chosen := _merging(labels, links, threshold)):
         merged.append(links[chosen])

@@ -5,20 +5,32 @@ import pyarrow as pa
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array, encode, mix, sorted_distinct
+from daqs_cli.classes.tally import Tally
 
 ADDRESS_FIELDS = ("street", "house_number", "postcode")
 OWN_NAMES = 2  # one entity alone may bring this many spellings to an address
 
 
-def crowd_bits(fields: list[Field], name: Field | None) -> Array:
-    """log2 of the number of other names at the address."""
+def addresses_of(fields: list[Field], name: Field) -> tuple[Array, Array]:
+    """The rows that have a name and a street, and a hash of the address of each."""
     parts = {field.name: field for field in fields if field.name in ADDRESS_FIELDS}
-    bits = np.zeros(fields[0].codes.shape[1], np.float32)
-    if name is None or "street" not in parts:
-        return bits
+    if "street" not in parts:
+        return np.zeros(0, int), np.zeros(0, np.uint64)
     rows = np.flatnonzero((parts["street"].codes[0] >= 0) & (name.codes[0] >= 0))
-    hashes = sum(np.append(part.values.hashes, np.uint64(0))[part.codes[0, rows]] for part in parts.values())
-    addresses, _ = encode(pa.array(mix(np.asarray(hashes))))
-    names = np.bincount(sorted_distinct(addresses.astype(np.int64) << 32 | name.codes[0, rows]) >> 32)
-    bits[rows] = np.log2(np.maximum(names - OWN_NAMES, 1))[addresses]
+    return rows, mix(np.asarray(sum(part.first_hashes[rows] for part in parts.values())))
+
+
+def crowd_bits(fields: list[Field], name: Field | None, tally: Tally | None = None) -> Array:
+    """log2 of the number of other names at the address. `tally` has the names, if these are not all rows."""
+    bits = np.zeros(fields[0].codes.shape[1], np.float32)
+    if name is None:
+        return bits
+    rows, hashes = addresses_of(fields, name)
+    if tally:
+        names = tally.count(hashes)
+    else:
+        addresses, _ = encode(pa.array(hashes))
+        held = sorted_distinct(addresses.astype(np.int64) << 32 | name.codes[0, rows])
+        names = np.bincount(held >> 32)[addresses]
+    bits[rows] = np.log2(np.maximum(names - OWN_NAMES, 1))
     return bits

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from daqs_cli.arrays import Array
-from daqs_cli.match.blocking import pack
 from daqs_cli.match.cluster import Links, connect
 from daqs_cli.match.duplicates import Matching, RowPairs
 from daqs_cli.match.explanation import MISSING, PairWeight, conflicts_between, record_numbers, weigh_pairs
+from daqs_cli.match.keys import pack
 from daqs_cli.match.score import probability
 
 DOUBTFUL = 0.05  # the chance of being wrong from which a merge, or the lack of one, is worth a person's time
@@ -34,7 +34,7 @@ def _weak_merges(matching: Matching, same: RowPairs) -> tuple[Links, Array]:
     weak, shaky = merged[is_weak], np.zeros(len(labels), bool)
     shaky[labels[weak.left]] = True
     sure = merged[~is_weak & shaky[labels[merged.left]]]
-    decided = record_numbers(matching.scorer.records)[np.array(same, int).reshape(-1, 2).T]
+    decided = record_numbers(matching.store.input_rows)[np.array(same, int).reshape(-1, 2).T]
     alone = np.arange(len(labels), dtype=np.int32)
     parts = connect(alone, np.append(sure.left, decided[0]), np.append(sure.right, decided[1]))
     weak = weak[parts[weak.left] != parts[weak.right]]
@@ -85,16 +85,17 @@ def find_doubts(matching: Matching, same: RowPairs = ()) -> tuple[list[Doubt], i
     doubts = {}
     for is_merged, groups in ((True, parts), (False, labels)):
         chosen = first[merged[first] == is_merged]
-        left, right = in_input_order(matching, some := links[chosen])
-        weights = weigh_pairs(matching.scorer, left, right)
-        conflicts = conflicts_between(matching.scorer, groups, some.left, some.right)
+        left, right, weights = weigh_links(matching, some := links[chosen])
+        conflicts = conflicts_between(matching, groups, some.left, some.right)
         for at, one, other, weight, conflict in zip(chosen, left, right, weights, conflicts, strict=True):
             likely = float(chance[at])
             doubts[at] = Doubt(one, other, is_merged, likely, reason_for(weight, likely, conflict))
     return [doubts[at] for at in first], len(links)
 
 
-def in_input_order(matching: Matching, links: Links) -> tuple[Sequence[int], Sequence[int]]:
-    """The two rows of each link, the earlier one first."""
-    rows: Array = matching.scorer.records.input_rows[np.array([links.left, links.right])]
-    return rows.min(axis=0).tolist(), rows.max(axis=0).tolist()
+def weigh_links(matching: Matching, links: Links) -> tuple[Sequence[int], Sequence[int], list[PairWeight]]:
+    """The two rows of each link, the earlier one first, and what they weigh as a pair."""
+    rows: Array = matching.store.input_rows[np.array([links.left, links.right])]
+    left, right = rows.min(axis=0).tolist(), rows.max(axis=0).tolist()
+    records, _ = matching.store.excerpt(links.left, links.right)
+    return left, right, weigh_pairs(matching.scorer.on(records), left, right)

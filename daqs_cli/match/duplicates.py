@@ -7,12 +7,13 @@ import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.match.blocking import candidate_pairs, sample_pairs
-from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, connect, grow_clusters
-from daqs_cli.match.compare import compare
-from daqs_cli.match.fit import fit_by_em, fit_to_clusters, random_pairs
-from daqs_cli.match.profiles import Profiles, record_profiles
+from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, connect
+from daqs_cli.match.compare import Comparison, compare
+from daqs_cli.match.fit import fit_by_em, fit_to_clusters
+from daqs_cli.match.profiles import record_profiles
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer
+from daqs_cli.match.store import InMemory, Store
 
 RowPairs = Sequence[tuple[int, int]]
 
@@ -27,6 +28,7 @@ LEAST_LINKS_ACROSS = 15  # fewer show nothing
 
 @dataclass(frozen=True)
 class Matching:
+    store: Store
     scorer: Scorer
     clustering: Clustering
     fitted_to: Array  # the labels from which the scorer counted how rare each value is
@@ -34,24 +36,24 @@ class Matching:
     @property
     def entities(self) -> Array:
         """Each input row's entity, numbered from 1 in an order that depends on content alone."""
-        labels, rows = self.clustering.labels, self.scorer.records.input_rows
+        labels, rows = self.clustering.labels, self.store.input_rows
         numbers = np.empty(len(labels), np.int64)
         numbers[rows] = np.cumsum(labels == np.arange(len(labels)))[labels]
         return numbers
 
 
-def _duplicate_free(records: Records, links: Links) -> list[int]:
+def _duplicate_free(store: Store, links: Links) -> list[int]:
     strong = links[links.bits > STRONG]
-    inside = records.sources[strong.left] == records.sources[strong.right]
+    inside = store.sources[strong.left] == store.sources[strong.right]
 
     def rows_linked(some: Links) -> Array:
-        linked = np.zeros(len(records), bool)
+        linked = np.zeros(len(store), bool)
         linked[some.left] = linked[some.right] = True
-        return np.bincount(records.sources[linked], minlength=64)[:64]
+        return np.bincount(store.sources[linked], minlength=64)[:64]
 
     # Among many tables, few of a row's duplicates would fall into its own even by chance.
-    sizes = np.bincount(records.sources, minlength=64)[:64]
-    across = rows_linked(strong[~inside]) * np.minimum(1, sizes / np.maximum(len(records) - sizes, 1))
+    sizes = np.bincount(store.sources, minlength=64)[:64]
+    across = rows_linked(strong[~inside]) * np.minimum(1, sizes / np.maximum(len(store) - sizes, 1))
     return np.flatnonzero(
         (across >= LEAST_LINKS_ACROSS) & (rows_linked(strong[inside]) < INSIDE_SHARE * across)
     ).tolist()
@@ -68,46 +70,52 @@ def _worth_keeping(links: Links, count: int, threshold: float) -> Links:
     return links[(links.bits > threshold + HOPELESS) | _within_chains(links, count, threshold)]
 
 
-def _reweighed(scorer: Scorer, profiles: Profiles, links: Links, open_to_doubt: Array) -> Links:
+def _reweighed(store: Store, scorer: Scorer, links: Links, open_to_doubt: Array) -> Links:
     bits = links.bits.copy()
-    bits[open_to_doubt] = scorer.score(profiles, links.left[open_to_doubt], links.right[open_to_doubt])
+    bits[open_to_doubt] = store.score(scorer, links.left[open_to_doubt], links.right[open_to_doubt])
     return replace(links, bits=bits)
 
 
+def _first_links(store: Store) -> tuple[Scorer, Comparison, Links]:
+    """A scorer fitted to a sample, random pairs compared, and the pairs that the keys find."""
+    sample = sample_pairs(store)
+    records, profiles = sample.records, record_profiles(sample.records)
+    sampled, unrelated = parallel_map(
+        lambda pairs: compare(records, profiles, *pairs), [(sample.left, sample.right), sample.random]
+    )
+    scorer, sampled_bits = fit_by_em(records, store.tallies(), sampled, sample.stands_for, unrelated)
+    left, right = candidate_pairs(store, scorer, sample, sampled_bits)
+    return scorer, unrelated, Links(left, right, store.score(scorer, left, right))
+
+
 def find_duplicates(
-    records: Records, threshold: float = 0.5, same: RowPairs = (), different: RowPairs = ()
+    records: Records | Store, threshold: float = 0.5, same: RowPairs = (), different: RowPairs = ()
 ) -> Matching:
     """`same` and `different` are the user's decisions, as positions among the rows of all tables."""
-    count, least_bits = len(records), float(np.log2(threshold / (1 - threshold)))
-    profiles, sample = record_profiles(records), sample_pairs(records)
-    sampled, unrelated = parallel_map(
-        lambda pairs: compare(records, profiles, *pairs), [(sample.left, sample.right), random_pairs(records)]
-    )
-    scorer, sampled_bits = fit_by_em(records, sampled, sample.stands_for, unrelated)
-    left, right = candidate_pairs(scorer, sample, sampled_bits)
-    links = _worth_keeping(Links(left, right, scorer.score(profiles, left, right)), count, min(least_bits, 0))
-    if free := _duplicate_free(records, links):
+    store = InMemory(records) if isinstance(records, Records) else records
+    count, least_bits = len(store), float(np.log2(threshold / (1 - threshold)))
+    scorer, unrelated, links = _first_links(store)
+    links = _worth_keeping(links, count, min(least_bits, 0))
+    if free := _duplicate_free(store, links):
         scorer = replace(scorer, model=replace(scorer.model, duplicate_free=free))
-        links = _reweighed(
-            scorer, profiles, links, records.sources[links.left] == records.sources[links.right]
-        )
+        links = _reweighed(store, scorer, links, store.sources[links.left] == store.sources[links.right])
 
     alone = np.arange(count, dtype=np.int32)
-    labels = grow_clusters(scorer, links[_within_chains(links, count, 0)], alone, 0).labels
+    labels = store.grow(scorer, links[_within_chains(links, count, 0)], alone, 0).labels
     for _ in range(MOST_PASSES):
         fitted_to = labels
-        scorer = fit_to_clusters(scorer, profiles, fitted_to, unrelated)
-        links = _reweighed(scorer, profiles, links, links.bits < CERTAIN + max(least_bits, 0))
-        clustering = grow_clusters(scorer, links, alone, 0)
+        scorer = fit_to_clusters(store, scorer, fitted_to, unrelated)
+        links = _reweighed(store, scorer, links, links.bits < CERTAIN + max(least_bits, 0))
+        clustering = store.grow(scorer, links, alone, 0)
         labels = clustering.labels
         if abs((labels == alone).sum() - scorer.model.entities) < SETTLED * scorer.model.entities:
             break
     if not (least_bits or same or different):
-        return Matching(scorer, clustering, fitted_to)
+        return Matching(store, scorer, clustering, fitted_to)
 
     record_of = np.empty(count, np.int32)
-    record_of[records.input_rows] = alone
+    record_of[store.input_rows] = alone
     joined, parted = (record_of[np.array(pairs, int).reshape(-1, 2).T] for pairs in (same, different))
     forbidden = Links(parted[0], parted[1], np.full(len(different), FORBIDDEN, np.float32))
     links = Links.joined([links, forbidden])
-    return Matching(scorer, grow_clusters(scorer, links, connect(alone, *joined), least_bits), fitted_to)
+    return Matching(store, scorer, store.grow(scorer, links, connect(alone, *joined), least_bits), fitted_to)

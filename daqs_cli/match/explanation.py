@@ -10,7 +10,8 @@ from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array
 from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NAMESAKE, NEIGHBOUR
 from daqs_cli.match.compare import Compared, compare, ladder
-from daqs_cli.match.model import Model, rarities_from_clusters
+from daqs_cli.match.duplicates import Matching
+from daqs_cli.match.model import Model, rarities_from_clusters, tally_holders
 from daqs_cli.match.profiles import cluster_profiles, record_profiles
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer, probability
@@ -50,10 +51,10 @@ class PairWeight:
         return float(probability(np.array(self.bits)))
 
 
-def record_numbers(records: Records) -> Array:
-    """For each input row, its place among the records."""
-    numbers = np.empty(len(records), np.int32)
-    numbers[records.input_rows] = np.arange(len(records))
+def record_numbers(input_rows: Array) -> Array:
+    """For each of these input rows, its place among them."""
+    numbers = np.empty(input_rows.max(initial=0) + 1, np.int32)
+    numbers[input_rows] = np.arange(len(input_rows))
     return numbers
 
 
@@ -68,9 +69,8 @@ def rebuild_scorer(records: Records, content: Mapping[str, Any], fitted_to: Arra
         **{key: [np.array([each[key] for each in levels]) for levels in ladders] for key in "mu"},
     }
     model = Model(**{each.name: stored[each.name] for each in fields(Model)})
-    return Scorer(
-        records, model, rarities_from_clusters(records, fitted_to[records.input_rows], model.entities)
-    )
+    tallies = tally_holders(records, fitted_to[records.input_rows])
+    return Scorer(records, model, rarities_from_clusters(records, tallies, model.entities))
 
 
 def _title(field: Field) -> str:
@@ -94,7 +94,7 @@ def _levels(field: Field, compared: Compared, count: int) -> list[str]:
 def weigh_pairs(scorer: Scorer, left_rows: Sequence[int], right_rows: Sequence[int]) -> list[PairWeight]:
     """Rows are positions among the rows of all tables."""
     records, count = scorer.records, len(left_rows)
-    left, right = record_numbers(records)[np.array([left_rows, right_rows], int)]
+    left, right = record_numbers(records.input_rows)[np.array([left_rows, right_rows], int)]
     comparison = compare(records, record_profiles(records), left, right)
     weighed = scorer.weigh(comparison)
     by_field = [
@@ -131,20 +131,20 @@ def weigh_pairs(scorer: Scorer, left_rows: Sequence[int], right_rows: Sequence[i
 
 def weigh_groups(scorer: Scorer, left_rows: Array, right_rows: Array) -> float:
     """The probability of two groups of rows being one entity, weighed as clustering does."""
-    members = record_numbers(scorer.records)[np.append(left_rows, right_rows)]
+    members = record_numbers(scorer.records.input_rows)[np.append(left_rows, right_rows)]
     sides = np.repeat([0, 1], [len(left_rows), len(right_rows)])
     profiles = cluster_profiles(scorer.records, members, sides, 2)
     return float(probability(scorer.score(profiles, np.array([0]), np.array([1])))[0])
 
 
-def conflicts_between(scorer: Scorer, groups: Array, left: Array, right: Array) -> list[list[str]]:
+def conflicts_between(matching: Matching, groups: Array, left: Array, right: Array) -> list[list[str]]:
     """For each pair of records, the fields in which their `groups` have no close values."""
     if not len(left):
         return []
-    records = scorer.records
     involved, sides = np.unique(groups[np.append(left, right)], return_inverse=True)
     members = np.flatnonzero(np.isin(groups, involved))
-    profiles = cluster_profiles(records, members, np.searchsorted(involved, groups[members]), len(involved))
+    records, (places,) = matching.store.excerpt(members)
+    profiles = cluster_profiles(records, places, np.searchsorted(involved, groups[members]), len(involved))
     comparison = compare(records, profiles, *np.split(sides, 2))
     levels = {
         _title(field): _levels(field, compared, len(left))

@@ -6,11 +6,14 @@ import numpy as np
 
 from daqs_cli.arrays import Array, mix, run_starts
 from daqs_cli.classes.measure import NEIGHBOUR, Group, Measure
+from daqs_cli.classes.tally import Tally
+from daqs_cli.match.blocking import random_pairs
 from daqs_cli.match.compare import DIFFERENT, Compared, Comparison, compare
 from daqs_cli.match.model import IMAGINED_ENTITIES, Model, rarities_from_clusters, rarities_from_rows
-from daqs_cli.match.profiles import Profiles
+from daqs_cli.match.profiles import record_profiles
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer, Weighed, probability
+from daqs_cli.match.store import Store
 
 EM_ROUNDS = 6
 IMAGINED_PAIRS = 50  # pull each m towards its measure's, so that tiny tables work
@@ -19,7 +22,6 @@ IMAGINED_ROWS = 100  # the same for the priors
 # Outright disagreement may prove this many times commoner than expected. Unbounded, "one entity"
 # could drift into meaning any two rows with something in common.
 MOST_DRIFT = 8
-RANDOM_PAIRS = 20_000
 CLUSTER_PAIRS = 20_000
 
 
@@ -36,14 +38,6 @@ def _level_counts(compared: Compared, weights: Array, size: int, closest_only: b
 
 def _shrunk(counts: Array, start: Array, imagined: float) -> Array:
     return (counts + imagined * start) / (counts.sum() + imagined)
-
-
-def random_pairs(records: Records) -> tuple[Array, Array]:
-    """Records are in an order fixed by content, so fixed positions are a sample by content."""
-    count = len(records)
-    draws = mix(np.arange(1, 2 * min(RANDOM_PAIRS, count * count) + 1)).reshape(2, -1)
-    left, right = (draws % np.uint64(count)).astype(np.int32)
-    return left[left != right], right[left != right]
 
 
 def _with_u(model: Model, records: Records, unrelated: Comparison, weights: Array) -> Model:
@@ -80,7 +74,7 @@ def _pair_prior(pairs: float, start: float, rows: int) -> float:
 
 
 def _with_prior(model: Model, records: Records, matching_pairs: float, entities: float) -> Model:
-    prior = _pair_prior(matching_pairs, Model.starting(records).prior, len(records))
+    prior = _pair_prior(matching_pairs, Model.starting(records).prior, records.population)
     return replace(model, entities=float(entities), prior=prior)
 
 
@@ -97,7 +91,7 @@ def _with_rivals(
         chance = np.exp2(bits - weighed.against)
         pairs = unmatched * chance
         crowded = np.exp2(sample.crowds) if rival == NEIGHBOUR else 1
-        priors[rival] = _pair_prior((pairs / crowded).sum(), start.rival_priors[rival], len(records))
+        priors[rival] = _pair_prior((pairs / crowded).sum(), start.rival_priors[rival], records.population)
         pairs = pairs / _typical(np.maximum(unmatched, 1), chance)
         shared[rival] = start.shared[rival]
         for at, field in enumerate(records.fields):
@@ -114,14 +108,14 @@ def _sharing(bits: Array, pairs: Array, now: float, start: float) -> float:
 
 
 def fit_by_em(
-    records: Records, sample: Comparison, stands_for: Array, unrelated: Comparison
+    records: Records, tallies: list[Tally], sample: Comparison, stands_for: Array, unrelated: Comparison
 ) -> tuple[Scorer, Array]:
     """The scorer, and each sampled pair's weight. A pair `stands_for` so many of the table's."""
-    count, start = len(records), Model.starting(records)
-    scorer = Scorer(records, start, rarities_from_rows(records, count))
+    count, start = records.population, Model.starting(records)
+    scorer = Scorer(records, start, rarities_from_rows(records, tallies, count))
     model = _with_u(start, records, unrelated, 1 - probability(scorer.weigh(unrelated).bits))
     for done in range(EM_ROUNDS):
-        rarities = rarities_from_rows(records, model.entities) if done == 2 else scorer.rarities
+        rarities = rarities_from_rows(records, tallies, model.entities) if done == 2 else scorer.rarities
         scorer = Scorer(records, model, rarities)
         weighed = scorer.weigh(sample)
         matches = probability(weighed.bits)
@@ -142,8 +136,7 @@ def _typical_pairs(company: Array) -> float:
     return float(np.minimum(company, 2 * np.percentile(company, 75) + 3).sum() - len(company)) / 2
 
 
-def fit_to_clusters(scorer: Scorer, profiles: Profiles, labels: Array, unrelated: Comparison) -> Scorer:
-    records = scorer.records
+def fit_to_clusters(store: Store, scorer: Scorer, labels: Array, unrelated: Comparison) -> Scorer:
     sizes = np.bincount(labels)
     entities = int((sizes > 0).sum())
     shuffle = mix(np.arange(len(labels))) >> np.uint64(32)
@@ -151,9 +144,12 @@ def fit_to_clusters(scorer: Scorer, profiles: Profiles, labels: Array, unrelated
     members = members[np.argsort(labels[members].astype(np.uint64) << np.uint64(32) | shuffle[members])]
     follows = np.flatnonzero(~run_starts(labels[members]))
     follows = follows[:: len(follows) // CLUSTER_PAIRS + 1]
-    comparison = compare(records, profiles, members[follows - 1], members[follows])
-    model = _with_m(scorer.model, records, comparison, scorer.weigh(comparison), np.ones(len(follows)))
-    left, right = random_pairs(records)
+    records, pairs = store.excerpt(members[follows - 1], members[follows])
+    comparison = compare(records, record_profiles(records), *pairs)
+    model = _with_m(
+        scorer.model, records, comparison, scorer.on(records).weigh(comparison), np.ones(len(follows))
+    )
+    left, right = random_pairs(len(store))
     model = _with_u(model, records, unrelated, (labels[left] != labels[right]).astype(float))
     model = _with_prior(model, records, _typical_pairs(sizes[labels]), entities)
-    return Scorer(records, model, rarities_from_clusters(records, labels, entities))
+    return Scorer(records, model, rarities_from_clusters(records, store.tallies(labels), entities))

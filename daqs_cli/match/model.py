@@ -7,11 +7,13 @@ import numpy as np
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array, parallel_map, sorted_distinct
+from daqs_cli.classes.tally import Tally
 from daqs_cli.match.compare import ladder
 from daqs_cli.match.records import Records
 
 # A small table is a sample of a larger population: this many typical entities are imagined beside it.
 IMAGINED_ENTITIES = 50
+OWN_HOLDERS = 2  # of a value's holders, these are the two being compared
 RIVALS_PER_ROW = 0.3  # starting guess, for each kind of rival
 # How often two rows of one entity give different addresses. A table of organisations with no streets
 # lists whole organisations, which may be found in many places.
@@ -32,12 +34,12 @@ class Model:
     @classmethod
     def starting(cls, records: Records) -> "Model":
         ladders = [ladder(each.measure) for each in records.fields]
-        population = len(records) + IMAGINED_ENTITIES
+        population = records.population + IMAGINED_ENTITIES
         moves_of_things = MOVES_OF_SITES if records.has_streets else MOVES_OF_ORGANIZATIONS
         return cls(
             m=[np.array([level.m for level in levels]) for levels in ladders],
             u=[np.array([level.u for level in levels]) for levels in ladders],
-            entities=len(records),
+            entities=records.population,
             prior=1 / population,
             rival_priors=dict.fromkeys(records.rivals, RIVALS_PER_ROW / population),
             shared={
@@ -74,33 +76,52 @@ class Rarity:
 
     of_match: Array  # how unlikely an unrelated entity is to hold it
     seen: Array  # the same from sightings alone: infinite where no other entity holds it
+    tally: Tally  # whose order they follow
+
+    def of(self, field: Field) -> "Rarity":
+        """In the order of this field's values."""
+        places = self.tally.places(field.values.hashes)
+        return Rarity(self.of_match[places], self.seen[places], self.tally)
 
 
-def _rarity(records: Records, each: Field, others: Array, unseen: float, entities: float) -> Rarity:
+def tally_holders(records: Records, labels: Array | None = None) -> list[Tally]:
+    """For each field, the rows that hold each value, or with `labels` the clusters."""
+
+    def one(each: Field) -> Tally:
+        if labels is None:
+            return Tally.of(np.bincount(each.codes.ravel() + 1, minlength=len(each.values) + 1)[1:])
+        held = sorted_distinct((each.codes.astype(np.int64) << 32 | labels)[each.codes >= 0])
+        return Tally.of(np.bincount(held >> 32, minlength=len(each.values)))
+
+    return parallel_map(one, records.fields)
+
+
+def _rarity(each: Field, tally: Tally, scale: float, unseen: float, entities: float) -> Rarity:
     population = np.float32(np.log2(entities + IMAGINED_ENTITIES))
-    # Others with the same name are branches, which the rival of that name accounts for.
-    others = others.astype(np.float32) * (each is not records.lead)
+    others = (np.maximum(tally.counts - OWN_HOLDERS, 0) * scale).astype(np.float32)
     expected = others + np.float32(unseen + IMAGINED_ENTITIES * each.measure.u_same)
     with np.errstate(divide="ignore"):
-        return Rarity(np.maximum(population - np.log2(expected), 0), population - np.log2(np.floor(others)))
+        seen = population - np.log2(np.floor(others))
+    return Rarity(np.maximum(population - np.log2(expected), 0), seen, tally)
 
 
-def rarities_from_rows(records: Records, entities: float) -> list[Rarity]:
+def _rarities(
+    records: Records, tallies: list[Tally], scale: float, unseen: list[float], entities: float
+) -> list[Rarity]:
+    def one(at: int) -> Rarity:
+        each = records.fields[at]
+        # Others with the same name are branches, which the rival of that name accounts for.
+        return _rarity(each, tallies[at], scale * (each is not records.lead), unseen[at], entities)
+
+    return parallel_map(one, range(len(tallies)))
+
+
+def rarities_from_rows(records: Records, tallies: list[Tally], entities: float) -> list[Rarity]:
     """Before there are clusters, every entity is taken to have the average number of rows."""
-
-    def one(each: Field) -> Rarity:
-        rows = np.bincount(each.codes.ravel() + 1, minlength=len(each.values) + 1)[1:]
-        return _rarity(records, each, np.maximum(rows - 2, 0) * (entities / len(records)), 1, entities)
-
-    return parallel_map(one, records.fields)
+    return _rarities(records, tallies, entities / records.population, [1] * len(tallies), entities)
 
 
-def rarities_from_clusters(records: Records, labels: Array, entities: float) -> list[Rarity]:
-    def one(each: Field) -> Rarity:
-        held = sorted_distinct((each.codes.astype(np.int64) << 32 | labels)[each.codes >= 0])
-        holders = np.bincount(held >> 32, minlength=len(each.values))
-        # Good-Turing: how often a value seen once turns up again.
-        unseen = min(1, (2 * (holders == 2).sum() + 1) / ((holders == 1).sum() + 1))
-        return _rarity(records, each, np.maximum(holders - 2, 0), unseen, entities)
-
-    return parallel_map(one, records.fields)
+def rarities_from_clusters(records: Records, tallies: list[Tally], entities: float) -> list[Rarity]:
+    # Good-Turing: how often a value seen once turns up again.
+    unseen = [min(1, (2 * tally.doubles + 1) / (tally.singles + 1)) for tally in tallies]
+    return _rarities(records, tallies, 1, unseen, entities)

@@ -1,18 +1,28 @@
 """The rows of all tables, ready to compare, in an order that depends on their content alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from daqs_cli.align.fields import Field, build_fields
-from daqs_cli.arrays import Array, hash_rows, mix, parallel_map, run_starts, string_bytes
+from daqs_cli.arrays import Array, hash_rows, hash_strings, mix, parallel_map, run_starts, string_bytes
 from daqs_cli.classes.filler import held_by_strangers
-from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NAMESAKE, NEIGHBOUR, Group
+from daqs_cli.classes.measure import (
+    AFFILIATE,
+    BRANCH,
+    HOUSEHOLD,
+    NAMESAKE,
+    NEIGHBOUR,
+    Group,
+    first_characters,
+)
 from daqs_cli.classes.schema import Schema
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.crowds import crowd_bits
-from daqs_cli.match.subject import settle_subject
+from daqs_cli.match.parts import part_hashes
+from daqs_cli.match.subject import SWAPPED, filled_rows, lead_of, settle_subject
 from daqs_cli.tables.table import Table
 
 
@@ -31,9 +41,20 @@ class Records:
     input_rows: Array  # each record's position among the rows of all tables
     crowds: Array  # bits: how many others live or work at each record's address
     filler: list[Filler]
+    population: int  # the records of the whole input, of which these may be only some
 
     def __len__(self) -> int:
         return len(self.sources)
+
+    @cached_property
+    def parts(self) -> list[tuple[str, Array]]:
+        """What blocking keys are made of: each part's field and hashes."""
+        by_field = zip(self.fields, parallel_map(part_hashes, self.fields), strict=True)
+        return [(field.name, hashes) for field, some in by_field for hashes in some]
+
+    @property
+    def part_hashes(self) -> list[Array]:
+        return [hashes for _, hashes in self.parts]
 
     @property
     def has_streets(self) -> bool:
@@ -47,6 +68,12 @@ class Records:
         return (NEIGHBOUR, BRANCH, AFFILIATE) if described and self.has_streets else (NEIGHBOUR, BRANCH)
 
 
+def name_beginnings(name: Field) -> Array:
+    """A code for the first letters of each row's name, which most of its misspellings share; -1 for none."""
+    hashes = hash_strings(first_characters(2)(name.values.strings))
+    return np.append((hashes >> np.uint64(33)).astype(np.int32), np.int32(-1))[name.codes[0]]
+
+
 def _without_filler(field: Field, names: Array) -> tuple[Field, list[Filler]]:
     if field.measure.filler_share is None:
         return field, []
@@ -54,6 +81,10 @@ def _without_filler(field: Field, names: Array) -> tuple[Field, list[Filler]]:
     filler = held_by_strangers(
         held, np.tile(names, len(field.codes)), len(field.values), field.measure.filler_share
     )
+    return without_values(field, filler)
+
+
+def without_values(field: Field, filler: Array) -> tuple[Field, list[Filler]]:
     if not filler.any():
         return field, []
     dropped = np.append(filler, False)[field.codes]
@@ -66,20 +97,26 @@ def _without_filler(field: Field, names: Array) -> tuple[Field, list[Filler]]:
 def _leading_bytes(field: Field, count: int) -> Array:
     data, offsets = string_bytes(field.values.strings)
     padded, number = np.append(data, np.zeros(count, np.uint8)), np.zeros(len(field.values) + 1, np.uint64)
+    number[-1] = (1 << 8 * count) - 1  # records with no name come last
     for at in range(count):
         number[:-1] = number[:-1] << np.uint64(8) | padded[offsets[:-1] + at] * (np.diff(offsets) > at)
     return number[field.codes[0]]
 
 
-def _content_order(fields: list[Field], named_by: list[Field], tables: Sequence[Table]) -> Array:
-    """By the first letters of the name, so that neighbours are alike, then by a hash of the row."""
+def order_keys(fields: list[Field], named_by: list[Field]) -> Array:
+    """The first letters of the name, so that neighbours are alike, then a hash of the row."""
     keys = np.zeros(fields[0].codes.shape[1], np.uint64)
     for field in fields:
-        keys += np.append(field.values.hashes, np.uint64(0))[field.codes[0]]
+        keys += field.first_hashes
     keys = mix(keys) >> np.uint64(32)
     for at, field in enumerate(named_by):
         width = 4 // len(named_by)
         keys |= _leading_bytes(field, width) << np.uint64(64 - 8 * width * (at + 1))
+    return keys
+
+
+def _content_order(keys: Array, tables: Sequence[Table]) -> Array:
+    """By the keys, then by `hash_rows`, which is worked out for ties alone."""
     order = np.argsort(keys)
     starts = run_starts(keys[order])
     tied = np.flatnonzero(~starts | np.append(~starts[1:], False))
@@ -94,8 +131,7 @@ def _content_order(fields: list[Field], named_by: list[Field], tables: Sequence[
     return order
 
 
-def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
-    fields = build_fields(tables, schema)
+def check_identifying(fields: list[Field], tables: Sequence[Table]) -> None:
     only_surnames = {field.name for field in fields} == {"family_name"}
     if only_surnames or not any(field.measure.identifies for field in fields):
         files = ", ".join(table.path or table.source for table in tables)
@@ -103,22 +139,44 @@ def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
             f"{files}: no column can tell who a row is about (a full name, address, phone, email or number); "
             "check the classes with `daqs assign-1k`, and set one with --class COLUMN=CLASS"
         )
-    fields, lead_name = settle_subject(fields)
-    # Sums of weights must not depend on the order of the files, even in their last bit.
-    fields.sort(key=lambda field: (field.measure.name, int(field.values.hashes.sum())))
-    named = {field.name: field for field in fields}
-    named_by = [
-        named[name] for name in ([lead_name] if lead_name else ["given_name", "family_name"]) if name in named
-    ]
+
+
+def content_sum(field: Field) -> int:
+    return int((field.first_hashes >> np.uint64(32)).sum())
+
+
+def in_content_order(fields: list[Field], sums: Mapping[str, int]) -> list[Field]:
+    """Sums of weights must not depend on the order of the files, even in their last bit."""
+    return sorted(fields, key=lambda field: (field.measure.name, sums[field.name]))
+
+
+def naming_fields(fields: list[Field], lead_name: str | None) -> list[Field]:
+    names = [lead_name] if lead_name else SWAPPED
+    return [field for name in names for field in fields if field.name == name]
+
+
+def persons_name(fields: list[Field], lead_name: str | None) -> Field | None:
+    """The name that tells strangers from a family, if the rows are people."""
+    return None if lead_name else next(reversed(naming_fields(fields, None)), None)
+
+
+def commonest_first(filler: list[Filler]) -> list[Filler]:
+    return sorted(filler, key=lambda found: (-found.rows, found.field, found.value))
+
+
+def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
+    fields, sizes = build_fields(tables, schema), [table.data.num_rows for table in tables]
+    check_identifying(fields, tables)
+    lead_name = lead_of(fields, {field.name: filled_rows(field) for field in fields}, sum(sizes))
+    fields = settle_subject(fields, lead_name)
+    fields = in_content_order(fields, {field.name: content_sum(field) for field in fields})
     filler: list[Filler] = []
-    if named_by and not lead_name:
-        cleared = parallel_map(lambda field: _without_filler(field, named_by[-1].codes[0]), fields)
+    if name := persons_name(fields, lead_name):
+        cleared = parallel_map(partial(_without_filler, names=name_beginnings(name)), fields)
         fields, filler = [field for field, _ in cleared], [found for _, some in cleared for found in some]
-    order = _content_order(fields, named_by, tables)
-    crowds = crowd_bits(fields, named_by[-1] if named_by and not lead_name else None)[order]
+    order = _content_order(order_keys(fields, naming_fields(fields, lead_name)), tables)
+    crowds = crowd_bits(fields, name)[order]
     fields = parallel_map(lambda field: replace(field, codes=field.codes.take(order, axis=1)), fields)
-    sources = np.repeat(np.arange(len(tables), dtype=np.int32), [table.data.num_rows for table in tables])
+    sources = np.repeat(np.arange(len(tables), dtype=np.int32), sizes)
     lead = next((field for field in fields if field.name == lead_name), None)
-    return Records(
-        fields, lead, sources[order], order, crowds, sorted(filler, key=lambda f: (-f.rows, f.field, f.value))
-    )
+    return Records(fields, lead, sources[order], order, crowds, commonest_first(filler), len(order))

@@ -1,6 +1,6 @@
 """Weigh a comparison: the odds, in bits, that two profiles are one entity."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -71,6 +71,15 @@ class Scorer:
     model: Model
     rarities: list[Rarity]
 
+    def on(self, records: Records) -> "Scorer":
+        """The same weights, for other records of the same input."""
+        return self if records is self.records else replace(self, records=records)
+
+    @cached_property
+    def own_rarities(self) -> list[Rarity]:
+        """In the order of these records' values."""
+        return [rarity.of(field) for rarity, field in zip(self.rarities, self.records.fields, strict=True)]
+
     def _cost_inside_duplicate_free(self, comparison: Comparison) -> Array:
         """A person, or a site under the very same name, may still have been entered twice by accident."""
         records = self.records
@@ -82,7 +91,7 @@ class Scorer:
         return costs * ((comparison.common_sources & tables) > 0)
 
     def _value_bits(self, at: int, compared: Compared) -> Array:
-        field, rarity, m = self.records.fields[at], self.rarities[at], self.model.m[at]
+        field, rarity, m = self.records.fields[at], self.own_rarities[at], self.model.m[at]
         levels = ladder(field.measure)
         by_level = np.minimum(np.log2(m / self.model.u[at]), [level.most_bits for level in levels])
         by_level[SAME], by_level[DIFFERENT] = np.inf, min(by_level[DIFFERENT], 0)

@@ -1,6 +1,7 @@
 """Whether the rows are about people or about things with one name, such as organisations."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,26 +11,37 @@ from daqs_cli.align.fields import Field
 from daqs_cli.arrays import encode
 from daqs_cli.classes.measure import AFFILIATE, BRANCH, NEIGHBOUR, Group
 from daqs_cli.classes.pairs import Values
+from daqs_cli.classes.tally import Tally
 from daqs_cli.classes.text import word_list
 
 NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix")
+SWAPPED = ("given_name", "family_name")
 # People are the subject unless organisations are named in this many times as many rows.
 ORGANIZATION_MAJORITY = 1.5
 # A name is turned round only if its words are this many times likelier in the other order.
 SWAP_ODDS = 4
 
 
-def _filled(field: Field) -> int:
+def filled_rows(field: Field) -> int:
     return int((field.codes[0] >= 0).sum())
 
 
-def _claim_to_lead(field: Field) -> tuple[bool, bool]:
-    """Among equals, the leftmost column leads."""
-    called_name = not set(word_list("name_headers")).isdisjoint(re.split(r"[\W_]+", field.name.lower()))
-    return 2 * _filled(field) > field.codes.shape[1], called_name
+def lead_of(fields: list[Field], filled: Mapping[str, int], rows: int) -> str | None:
+    """The field that names each row, unless the rows are people. `filled` has each field's `filled_rows`."""
+
+    def claim(field: Field) -> tuple[bool, bool]:
+        """Among equals, the leftmost column leads."""
+        called_name = not set(word_list("name_headers")).isdisjoint(re.split(r"[\W_]+", field.name.lower()))
+        return 2 * filled[field.name] > rows, called_name
+
+    people = max(filled.get(name, 0) for name in SWAPPED)
+    leads = [field for field in fields if field.measure.name == "organization"]
+    leads = leads or [field for field in fields if field.measure.wordy and not people]
+    lead = max(leads, key=claim, default=None)
+    return lead.name if lead and filled[lead.name] > ORGANIZATION_MAJORITY * people else None
 
 
-def _mend_swaps(given: Field, family: Field) -> tuple[Field, Field]:
+def _mend_swaps(given: Field, family: Field, tallies: Sequence[Tally]) -> tuple[Field, Field]:
     """Turn round the names whose words the other rows have in the opposite boxes."""
     codes, strings = encode(pa.concat_arrays([given.values.strings, family.values.strings]))
     values = Values(strings)
@@ -37,7 +49,8 @@ def _mend_swaps(given: Field, family: Field) -> tuple[Field, Field]:
     lasts = np.append(codes[len(given.values) :], np.int32(-1))[family.codes]
     rows = np.flatnonzero((firsts[0] >= 0) & (lasts[0] >= 0))
     first, last = firsts[0, rows], lasts[0, rows]
-    as_given, as_family = (np.bincount(side, minlength=len(values)) for side in (first, last))
+    tallies = tallies or [Tally.of(np.bincount(side, minlength=len(values))) for side in (first, last)]
+    as_given, as_family = (tally.count(values.hashes) for tally in tallies)
     as_written = as_given[first] * as_family[last]
     turned = as_given[last] * as_family[first]
     # Where a name is written both ways and nothing else holds its words, either order will do.
@@ -48,17 +61,18 @@ def _mend_swaps(given: Field, family: Field) -> tuple[Field, Field]:
     return replace(given, values=values, codes=firsts), replace(family, values=values, codes=lasts)
 
 
-def settle_subject(fields: list[Field]) -> tuple[list[Field], str | None]:
-    """The fields with their parts settled, and the name of the lead field if the rows are not people."""
+def settle_subject(fields: list[Field], lead_name: str | None, tallies: Sequence[Tally] = ()) -> list[Field]:
+    """The fields with their parts settled.
+
+    If these are not all rows, `tallies` count the given and the family names of all that have both.
+    """
     named = {field.name: field for field in fields}
-    people = max((_filled(named[name]) for name in ("given_name", "family_name") if name in named), default=0)
-    leads = [field for field in fields if field.measure.name == "organization"]
-    leads = leads or [field for field in fields if field.measure.wordy and not people]
-    lead = max(leads, key=_claim_to_lead, default=None)
-    if lead is None or _filled(lead) <= ORGANIZATION_MAJORITY * people:
-        if "given_name" in named and "family_name" in named:
-            named["given_name"], named["family_name"] = _mend_swaps(named["given_name"], named["family_name"])
-        return list(named.values()), None
+    if lead_name is None:
+        if named.keys() >= set(SWAPPED):
+            given, family = (named[name] for name in SWAPPED)
+            named |= zip(SWAPPED, _mend_swaps(given, family, tallies), strict=True)
+        return list(named.values())
+    lead = named[lead_name]
     named[lead.name] = replace(
         lead,
         measure=replace(
@@ -76,4 +90,4 @@ def settle_subject(fields: list[Field]) -> tuple[list[Field], str | None]:
             shared={NEIGHBOUR: 0.3, BRANCH: 0.7, AFFILIATE: 0.9},
         )
         named[name] = replace(named[name], measure=context)
-    return list(named.values()), lead.name
+    return list(named.values())

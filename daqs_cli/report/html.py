@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from daqs_cli.arrays import Array
 from daqs_cli.match.cluster import FORBIDDEN
-from daqs_cli.match.doubts import in_input_order, reason_for
-from daqs_cli.match.explanation import weigh_pairs
+from daqs_cli.match.doubts import reason_for, weigh_links
+from daqs_cli.match.keys import pack
 from daqs_cli.match.score import probability
 from daqs_cli.report.costs import measure_costs
 from daqs_cli.report.wording import counted, percent, shortened
@@ -110,12 +110,11 @@ def _examples(outcome: Outcome) -> list[View]:
     resolved, merged = outcome.resolved, outcome.resolved.matching.clustering.merged
     if not len(merged):
         return []
-    surest_first = np.argsort(-merged.bits, kind="stable")
+    surest_first = np.lexsort((pack(merged.left, merged.right), -merged.bits))
     links = merged[surest_first[np.linspace(0, len(merged) - 1, EXAMPLES).astype(int)]]
-    left, right = in_input_order(resolved.matching, links)
+    left, right, weights = weigh_links(resolved.matching, links)
     examples: dict[int, View] = {}
-    weights, chances = weigh_pairs(resolved.matching.scorer, left, right), probability(links.bits)
-    for *pair, weight, chance in zip(left, right, weights, chances, strict=True):
+    for *pair, weight, chance in zip(left, right, weights, probability(links.bits), strict=True):
         entity = int(resolved.ids[pair[0]])
         members = np.flatnonzero(resolved.ids == entity)
         rows = list(dict.fromkeys([*pair, *members[: MOST["rows"]].tolist()]))[: MOST["rows"]]

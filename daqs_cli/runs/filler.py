@@ -11,7 +11,7 @@ from daqs_cli.classes.catalog import EVIDENCE
 from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.classes.registry import clean
 from daqs_cli.classes.schema import Schema
-from daqs_cli.match.records import Filler, Records
+from daqs_cli.match.records import Filler
 from daqs_cli.runs.fingerprints import CELLS, Roster
 from daqs_cli.tables.table import Table
 
@@ -19,9 +19,11 @@ SEARCHED_ROWS = 10_000  # filler that is worth a mention shows in a sample of th
 LEAST_ROWS = 3  # an invalid value in fewer is a typo
 
 
-def ignored_filler(tables: Sequence[Table], schema: Schema, records: Records, roster: Roster) -> list[Filler]:
+def ignored_filler(
+    tables: Sequence[Table], schema: Schema, shared: list[Filler], roster: Roster
+) -> list[Filler]:
     """Values that many strangers share, placeholders, and invalid values that recur; commonest first."""
-    rows = Counter({(found.field.replace("_", " "), found.value): found.rows for found in records.filler})
+    rows = Counter({(found.field.replace("_", " "), found.value): found.rows for found in shared})
     searched = roster.marks[CELLS] % np.uint64(len(roster) // SEARCHED_ROWS + 1) == 0
     for table, chosen in zip(tables, np.split(searched, roster.starts[1:-1]), strict=True):
         for column in (column for column in schema[table.source] if column.role == EVIDENCE):

@@ -53,7 +53,7 @@ def do_job(
     step(f"Finding the duplicates among {sum(table.data.num_rows for table in tables):,} rows")
     resolved = past.resolve(tables, schema, threshold)
     doubts, count = find_doubts(resolved.matching, rules_of(resolved.decisions, resolved.roster)[SAME])
-    filler = ignored_filler(tables, schema, resolved.matching.scorer.records, resolved.roster)
+    filler = ignored_filler(tables, schema, resolved.matching.store.filler, resolved.roster)
     step("Choosing the golden values")
     claims = stack_claims(tables, schema, resolved.ids)
     result = reconcile_claims(claims, workload, schema if overruled else None)

@@ -21,9 +21,9 @@ from daqs_cli.tables.write import table_pieces
 
 def _state_of(outcome: Outcome, past: Past, own: RunFolder | None) -> State:
     resolved, document = outcome.resolved, outcome.document
-    records = resolved.matching.scorer.records
-    fitted_to = np.empty(len(records), np.int64)
-    fitted_to[records.input_rows] = resolved.matching.fitted_to
+    store = resolved.matching.store
+    fitted_to = np.empty(len(store), np.int64)
+    fitted_to[store.input_rows] = resolved.matching.fitted_to
     # The rows of a piped table are in the claims already.
     entries = [
         {key: value for key, value in entry.items() if key != EMBEDDED} | {"rows": table.data.num_rows}

@@ -40,6 +40,6 @@ def test_groups_conflict_in_a_field_that_their_linking_rows_lack():
         ]
     }
     records = prepare_records([table], schema)
-    groups, numbers = np.array([0, 0, 1, 2])[records.input_rows], record_numbers(records)
-    scorer = find_duplicates(records).scorer
-    assert conflicts_between(scorer, groups, numbers[[1, 1]], numbers[[2, 3]]) == [["date"], []]
+    groups, numbers = np.array([0, 0, 1, 2])[records.input_rows], record_numbers(records.input_rows)
+    matching = find_duplicates(records)
+    assert conflicts_between(matching, groups, numbers[[1, 1]], numbers[[2, 3]]) == [["date"], []]

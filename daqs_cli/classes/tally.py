@@ -1,0 +1,40 @@
+"""How often each value occurs in the whole input, of which a process may hold only some rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from daqs_cli.arrays import Array
+
+
+@dataclass(frozen=True)
+class Tally:
+    """With `hashes`, which are sorted, `counts` ends in a 0 that stands for every value not listed."""
+
+    counts: Array
+    hashes: Array | None  # None where the counts follow the order of the values at hand
+    singles: int  # values counted once, listed or not
+    doubles: int
+
+    @classmethod
+    def of(cls, counts: Array) -> "Tally":
+        return cls(counts, None, int((counts == 1).sum()), int((counts == 2).sum()))
+
+    def places(self, hashes: Array) -> Array | slice:
+        """Where the values with these hashes are in `counts`."""
+        if self.hashes is None:
+            return slice(None)
+        places = np.searchsorted(self.hashes, hashes)
+        return np.where(np.append(self.hashes, np.uint64(0))[places] == hashes, places, len(self.hashes))
+
+    def count(self, hashes: Array) -> Array:
+        return self.counts[self.places(hashes)]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The words and trigrams of all the distinct values of a field of text."""
+
+    size: int
+    words: Tally
+    trigrams: Array  # for each, the number of values that hold it
