@@ -10,18 +10,17 @@ from daqs_cli.errors import DaqsError
 from daqs_cli.reconcile.golden import reconcile_claims
 from daqs_cli.reconcile.workload import at, parse_workload
 from daqs_cli.report.evaluation import RECORD_COLUMNS, Json, Results
-from daqs_cli.tables.read import ReadOptions, read_table
+from daqs_cli.tables.read import ReadOptions
 from daqs_cli.tables.table import Table
 from daqs_cli.tables.yaml_files import read_yaml
 
-OWN_FORMAT = ReadOptions(header=True)
 WHAT_TO_GIVE = "give a schema, claims, the output of `daqs reconcile --format json`, or a run folder"
 
 
 def load_results(argument: str, workload: Path | None) -> tuple[Results, list[str | Path]]:
     """The results, and the files that they come from."""
     given = Argument.parse(argument)
-    found = None if Path(argument).is_dir() else load_any(argument, OWN_FORMAT)
+    found = None if Path(argument).is_dir() else load_any(argument, ReadOptions(header=True))
     if isinstance(found, Table):
         return _claims(found.data, given.name, workload), [given.path, *filter(None, [workload])]
     if workload:
@@ -67,12 +66,10 @@ def _listed_records(reconciliation: Json, name: str) -> pa.Table | None:
 
 
 def _run_folder(path: Path) -> Results:
-    from daqs_cli.runs.folder import CLAIMS, COSTS, RunFolder  # it brings in the matcher
+    from daqs_cli.runs.folder import COSTS, RunFolder  # it brings in the matcher
 
     folder = RunFolder.open(path)
-    costs, claims = folder.json(COSTS), read_table(folder.path / CLAIMS, OWN_FORMAT).data
-    with folder.reading(CLAIMS):
-        records = claims.select(RECORD_COLUMNS)
+    costs, claims = folder.json(COSTS), folder.claims
 
     def reconciliation(whole: bool) -> Json:
         """The folder keeps only the summary, so the cells are worked out again as the run did."""
@@ -84,4 +81,4 @@ def _run_folder(path: Path) -> Results:
         schema = schema_of(folder.state.schema) if folder.state.overruled else None
         return reconcile_claims(claims, stated, schema).to_json()
 
-    return Results(folder.state.schema, records, reconciliation)
+    return Results(folder.state.schema, claims.select(RECORD_COLUMNS), reconciliation)
