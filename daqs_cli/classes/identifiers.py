@@ -43,6 +43,7 @@ IDENTIFIER = Measure(
     _MISTYPED,
     m_different=0.2,
     u_same=1e-5,
+    group=Group.CONTEXT,
     shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.3, BRANCH: 0.3, AFFILIATE: 0.5},
     identifies=True,
     filler_share=0,

@@ -53,7 +53,9 @@ def _sharing(keys: list[Key], records: Records, left: Array, right: Array) -> Ar
 def sample_pairs(store: Store) -> Sample:
     """Whole blocks of every candidate key, so that duplicates are sampled together."""
     parts, count = store.parts(), len(store)
-    keys = candidate_keys(parts, count, store.lead)
+    fields = store.excerpt(np.arange(1))[0].fields
+    telling = {each.name for each in fields if each.name == store.lead or each.measure.filler_share == 0}
+    keys = candidate_keys(parts, count, telling)
     allowance = SAMPLED_PAIRS / len(keys)
     listed = [min(key.pairs, WINDOW * count * prod(parts[at].slots for at in key.parts)) for key in keys]
     shares = [min(1, allowance / max(pairs, 1)) for pairs in listed]

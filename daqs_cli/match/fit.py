@@ -131,9 +131,10 @@ def _typical(stands_for: Array, matches: Array) -> float:
     return float((stands_for * matches).sum() + 1) / float(matches.sum() + 1)
 
 
-def _typical_pairs(company: Array) -> float:
-    """Matching pairs, from the size of each row's cluster. One giant must not make all merges likely."""
-    return float(np.minimum(company, 2 * np.percentile(company, 75) + 3).sum() - len(company)) / 2
+def _typical_pairs(sizes: Array) -> float:
+    """Matching pairs, from the sizes of the clusters. One giant must not make all merges likely."""
+    sizes = sizes[sizes > 0]
+    return float(sizes @ (np.minimum(sizes, 2 * np.percentile(sizes, 95) + 3) - 1)) / 2
 
 
 def fit_to_clusters(store: Store, scorer: Scorer, labels: Array, unrelated: Comparison) -> Scorer:
@@ -151,5 +152,5 @@ def fit_to_clusters(store: Store, scorer: Scorer, labels: Array, unrelated: Comp
     )
     left, right = random_pairs(len(store))
     model = _with_u(model, records, unrelated, (labels[left] != labels[right]).astype(float))
-    model = _with_prior(model, records, _typical_pairs(sizes[labels]), entities)
+    model = _with_prior(model, records, _typical_pairs(sizes), entities)
     return Scorer(records, model, rarities_from_clusters(records, store.tallies(labels), entities))

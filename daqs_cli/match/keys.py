@@ -29,13 +29,14 @@ class Key:
     pairs: float  # expected
 
 
-def candidate_keys(parts: Sequence[Part], count: int, lead: str | None) -> list[Key]:
+def candidate_keys(parts: Sequence[Part], count: int, telling: set[str]) -> list[Key]:
+    """A `telling` field is a key however large its blocks, for a large block is one entity's."""
     every_pair, most = count * (count - 1) / 2, PAIRS_PER_RECORD * count
     neighbours = Key((), every_pair)
     if count <= ALL_PAIRS_UP_TO:
         return [neighbours]
     shared = [(at, part) for at, part in enumerate(parts) if part.pairs]
-    keys = [Key((at,), part.pairs) for at, part in shared if part.pairs <= most or part.field == lead]
+    keys = [Key((at,), part.pairs) for at, part in shared if part.pairs <= most or part.field in telling]
     broad = sorted((item for item in shared if item[1].pairs > 2 * count), key=lambda item: item[1].pairs)
     for (first, one), (second, other) in combinations(broad[:MOST_COMBINED_PARTS], 2):
         by_chance = one.pairs * other.pairs / every_pair

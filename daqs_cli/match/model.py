@@ -7,6 +7,7 @@ import numpy as np
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array, parallel_map, sorted_distinct
+from daqs_cli.classes.filler import STRANGERS
 from daqs_cli.classes.tally import Tally
 from daqs_cli.match.compare import ladder
 from daqs_cli.match.records import Records
@@ -96,9 +97,17 @@ def tally_holders(records: Records, labels: Array | None = None) -> list[Tally]:
     return parallel_map(one, records.fields)
 
 
-def _rarity(each: Field, tally: Tally, scale: float, unseen: float, entities: float) -> Rarity:
+def _most_others(records: Records, each: Field) -> float:
+    """How many other entities can be said to hold one value, however many rows do."""
+    if each is records.lead:
+        return 0  # others with the same name are branches, which the rival of that name accounts for
+    # Had strangers shared a person's phone or email, it would have been dropped as filler.
+    return STRANGERS if each.measure.filler_share == 0 and not records.lead else np.inf
+
+
+def _rarity(each: Field, tally: Tally, scale: float, most: float, unseen: float, entities: float) -> Rarity:
     population = np.float32(np.log2(entities + IMAGINED_ENTITIES))
-    others = (np.maximum(tally.counts - OWN_HOLDERS, 0) * scale).astype(np.float32)
+    others = np.minimum(np.maximum(tally.counts - OWN_HOLDERS, 0) * scale, most).astype(np.float32)
     expected = others + np.float32(unseen + IMAGINED_ENTITIES * each.measure.u_same)
     with np.errstate(divide="ignore"):
         seen = population - np.log2(np.floor(others))
@@ -110,8 +119,7 @@ def _rarities(
 ) -> list[Rarity]:
     def one(at: int) -> Rarity:
         each = records.fields[at]
-        # Others with the same name are branches, which the rival of that name accounts for.
-        return _rarity(each, tallies[at], scale * (each is not records.lead), unseen[at], entities)
+        return _rarity(each, tallies[at], scale, _most_others(records, each), unseen[at], entities)
 
     return parallel_map(one, range(len(tallies)))
 

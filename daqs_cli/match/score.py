@@ -14,6 +14,8 @@ from daqs_cli.match.records import Records
 
 # Bits that a merge costs inside a table that seems free of duplicates.
 ACCIDENT, LOOKALIKE = 4, 15
+# Bits that all other descriptions together can add to the worst: a wide table has many that mean nothing.
+FURTHER_DOUBT = 1
 ECHO = 0.4  # what a second piece of evidence is worth when it partly repeats the first
 # The weight expected of the name of a thing: even odds at this cosine, rising this steeply, down to a floor.
 EVEN_COSINE, BITS_PER_COSINE, LEAST_TEXT_BITS = 0.55, 20, -7
@@ -32,7 +34,7 @@ def _sometimes(bits: Array, chance: float) -> Array:
     return np.log2(np.float32(chance) * np.exp2(np.clip(bits, -60, 100)) + np.float32(1 - chance))
 
 
-def _echoing(parts: list[Array], zero: Array, echo: float = ECHO, against: float = 1) -> Array:
+def _echoing(parts: list[Array], zero: Array, echo: float = ECHO, most_against: float = np.inf) -> Array:
     """The largest weight in favour, a share of the others, and the weights against."""
     if len(parts) < 2:
         return parts[0] if parts else zero
@@ -41,7 +43,7 @@ def _echoing(parts: list[Array], zero: Array, echo: float = ECHO, against: float
     return (
         largest
         + np.float32(echo) * (in_favour - largest)
-        + np.float32(against) * (sum(parts, zero) - in_favour)
+        + np.maximum(sum(parts, zero) - in_favour, reduce(np.minimum, parts, zero) - np.float32(most_against))
     )
 
 
@@ -128,7 +130,11 @@ class Scorer:
         own, lines, context = (
             self._of_group(bits, group) for group in (Group.OWN, Group.LINE, Group.CONTEXT)
         )
-        return sum(own, zero) + _echoing([place, *lines], zero) + _echoing(context, zero, against=ECHO)
+        return (
+            sum(own, zero)
+            + _echoing([place, *lines], zero)
+            + _echoing(context, zero, most_against=FURTHER_DOUBT)
+        )
 
     def _of_group(self, bits: list[Array | None], group: Group) -> list[Array]:
         weights = zip(self.records.fields, bits, strict=True)

@@ -1,5 +1,6 @@
 """Rows of one person merge, however they were written."""
 
+import random
 from datetime import date
 
 import pytest
@@ -157,3 +158,14 @@ def test_organisation_names_alone(daqs, tmp_path):
 def test_one_repeat_inside_a_file_that_is_otherwise_clean(daqs, tmp_path):
     people = strangers(120)
     assert_exact(daqs, tmp_path, crm=[*people[:100], people[0] | {"email": ""}], billing=people[20:])
+
+
+def test_one_customer_with_most_of_the_rows(daqs, tmp_path):
+    changes = [{}, {"phone": ""}, {"email": ""}, {"first": "Bob"}, NO_ADDRESS, NO_CONTACT] * 150
+    assert_exact(daqs, tmp_path, orders=[*strangers(100), *(ROBERT | change for change in changes)])
+
+
+def test_many_columns_of_codes_that_mean_nothing(daqs, tmp_path):
+    people, draw = strangers(60), random.Random(0)
+    rows = [p | {f"code {at}": f"K{draw.randrange(200)}X" for at in range(30)} for p in people + people[:20]]
+    assert_exact(daqs, tmp_path, *(f"--class=code {at}=identifier" for at in range(30)), people=rows)
