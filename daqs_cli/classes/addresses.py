@@ -67,19 +67,19 @@ def clean_coordinate(values: pa.Array) -> pa.Array:
 
 def _another_numbered_street(pairs: Pairs) -> Array:
     """127th and 119th; not a street and the same with directions added."""
-    return pairs.also(other_numbers(pairs), lambda some: ~part_of_other(4)(some))
+    return pairs.also(other_numbers(pairs), lambda some: ~part_of_other(from_length=4)(some))
 
 
 _MISSPELT = Level(
-    "misspelt", either(within_edits(1, from_length=4), within_edits(2, from_length=7)), 0.12, 0.0005
+    "misspelt", either(within_edits(1, from_length=4), within_edits(2, from_length=7)), m=0.12, u=0.0005
 )
-_ALIKE = Level("similar", either(part_of_other(4), similar(0.7)), 0.06, 0.005, variants=10)
+_ALIKE = Level("similar", either(part_of_other(from_length=4), similar(0.7)), m=0.06, u=0.005, variants=10)
 
 STREET = Measure(
     "street",
     clean_street,
     (
-        Level("another numbered street", _another_numbered_street, 0.003, 0.003, most_bits=0),
+        Level("another numbered street", _another_numbered_street, m=0.003, u=0.003, most_bits=0),
         _MISSPELT,
         _ALIKE,
     ),
@@ -93,7 +93,7 @@ STREET = Measure(
 HOUSE_NUMBER = Measure(
     "house_number",
     clean_number,
-    (Level("one typo apart", within_edits(1, from_length=2), 0.05, 0.04),),
+    (Level("one typo apart", within_edits(1, from_length=2), m=0.05, u=0.04),),
     m_different=0.04,
     u_same=0.01,
     group=Group.SITE,
@@ -122,7 +122,7 @@ CITY = Measure(
 REGION = Measure(
     "region",
     clean_region,
-    (Level("abbreviated or misspelt", either(abbreviates, similar(0.7)), 0.08, 0.02, variants=2),),
+    (Level("abbreviated or misspelt", either(abbreviates, similar(0.7)), m=0.08, u=0.02, variants=2),),
     m_different=0.03,
     u_same=0.2,
     group=Group.AREA,
@@ -132,8 +132,13 @@ POSTCODE = Measure(
     "postcode",
     clean_postcode,
     (
-        Level("one typo apart", either(within_edits(1, from_length=4), begins_with_other(4)), 0.08, 0.005),
-        Level("nearby", within_edits(2, from_length=5), 0.03, 0.03, variants=100),
+        Level(
+            "one typo apart",
+            either(within_edits(1, from_length=4), begins_with_other(from_length=4)),
+            m=0.08,
+            u=0.005,
+        ),
+        Level("nearby", within_edits(2, from_length=5), m=0.03, u=0.03, variants=100),
     ),
     m_different=0.04,
     u_same=0.005,

@@ -20,6 +20,9 @@ from daqs_cli.classes.text import (
 )
 
 CENTURY_PIVOT = 35  # two-digit years up to this are read as 20xx
+FIRST_YEAR, YEARS_END = 1000, 2100  # four digits outside these are no year, but a spreadsheet's count of days
+FIRST_YEAR_WRITTEN_LAST = 1900  # no mmdd is this high, so ddmmyyyy is never taken for yyyymmdd
+A_CENTURY, NEW_YEARS_DAY = 1_000_000, 101  # as yyyymmdd
 SPREADSHEET_DAY_ZERO = np.datetime64("1899-12-30")
 # What databases and spreadsheets store for "no date".
 NO_DATE = (18991230, 18991231, 19000101, 17530101, 11111111, 99991231, 99990101)
@@ -56,10 +59,16 @@ def date_order(values: pa.Array) -> str | None:
 
 def _packed(year: Array, month: Array, day: Array) -> Array:
     """yyyymmdd, or 0 where the calendar has no such day."""
-    first = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    month_length = ((first + 1).astype("datetime64[D]") - first.astype("datetime64[D]")).astype(int)
+    months = (year - 1970) * 12 + month - 1
+    start, end = (each.astype("datetime64[M]").astype("datetime64[D]") for each in (months, months + 1))
+    month_length = (end - start).astype(int)
     valid = (
-        (year >= 1000) & (year <= 9999) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= month_length)
+        (year >= FIRST_YEAR)
+        & (year <= 9999)
+        & (month >= 1)
+        & (month <= 12)
+        & (day >= 1)
+        & (day <= month_length)
     )
     return np.where(valid, year * 10_000 + month * 100 + day, 0)
 
@@ -70,7 +79,16 @@ def _from_day_and_month(year: Array, first: Array, second: Array, day_first: Arr
     return _packed(year, np.where(day_first, second, first), np.where(day_first, first, second))
 
 
+def _from_digits(number: Array, day_first: Array) -> Array:
+    """A date with no separators: the year last if that gives a likely one, else yyyymmdd."""
+    year = number % 10_000
+    year_last = _from_day_and_month(year, number // 1_000_000, number // 10_000 % 100, day_first)
+    fits = (year_last > 0) & (year >= FIRST_YEAR_WRITTEN_LAST) & (year < YEARS_END)
+    return np.where(fits, year_last, _packed(number // 10_000, number // 100 % 100, number % 100))
+
+
 def _from_serial(days: Array) -> Array:
+    """A spreadsheet's count of days."""
     date = SPREADSHEET_DAY_ZERO + days.astype("timedelta64[D]")
     months = date.astype("datetime64[M]")
     return _packed(
@@ -85,29 +103,16 @@ def _read(values: pa.Array, order: str | None) -> tuple[Array, Array]:
     # With nothing to show the order, only slashes suggest the American one.
     day_first = np.full(len(values), order == "dmy") if order else ~matches(values, "/")
     day_first = (day_first | named[1]) & ~named[0]
-    a, b, c = numbers
-    year = np.where(widths[2] <= 2, c + np.where(c <= CENTURY_PIVOT, 2000, 1900), c)
-    alone = widths[1] == 0
-    compact = _packed(a // 10_000, a // 100 % 100, a % 100)
-    compact_year_last = _from_day_and_month(a % 10_000, a // 1_000_000, a // 10_000 % 100, day_first)
-    year_last_fits = (compact_year_last > 0) & (a % 10_000 >= 1900) & (a % 10_000 < 2100)
-    lone_year = alone & (widths[0] == 4) & (a >= 1000) & (a < 2100)
+    first, second, third = numbers
+    year = np.where(widths[2] <= 2, third + np.where(third <= CENTURY_PIVOT, 2000, 1900), third)
+    alone, width = widths[1] == 0, widths[0]
+    lone_year = alone & (width == 4) & (first >= FIRST_YEAR) & (first < YEARS_END)
     dates = np.select(
-        [
-            alone & (widths[0] >= 7),
-            alone & (widths[0] >= 4) & (widths[0] <= 5) & ~lone_year,
-            alone,
-            widths[0] == 4,
-        ],
-        [
-            np.where(year_last_fits, compact_year_last, compact),
-            _from_serial(a % 100_000),
-            0,
-            _packed(a, b, c),
-        ],
-        _from_day_and_month(year, a, b, day_first),
+        [alone & (width >= 7), alone & (width >= 4) & (width <= 5) & ~lone_year, alone, width == 4],
+        [_from_digits(first, day_first), _from_serial(first % 100_000), 0, _packed(first, second, third)],
+        _from_day_and_month(year, first, second, day_first),
     )
-    return dates.astype(np.int32), np.where(lone_year, a, 0)
+    return dates.astype(np.int32), np.where(lone_year, first, 0)
 
 
 def parse_dates(values: pa.Array, order: str | None = None) -> Array:
@@ -122,35 +127,37 @@ def clean_date(values: pa.Array) -> pa.Array:
     return pc.cast(pa.array(dates, mask=np.isin(dates, (0, *NO_DATE))), pa.string())
 
 
-def _numbers(cleaned: pa.Array) -> Array:
+def _as_numbers(cleaned: pa.Array) -> Array:
     return to_numpy(pc.cast(cleaned, pa.int32()))
 
 
-def _misread(pairs: Pairs) -> Array:
-    left, right = pairs.derived(_numbers)
+def _swapped_or_other_century(pairs: Pairs) -> Array:
+    left, right = pairs.derived(_as_numbers)
     swapped = left // 10_000 * 10_000 + left % 100 * 100 + left // 100 % 100
-    return (swapped == right) | (np.abs(left - right) == 1_000_000)
+    return (swapped == right) | (np.abs(left - right) == A_CENTURY)
 
 
 def _same_year(pairs: Pairs) -> Array:
-    left, right = pairs.derived(_numbers)
+    left, right = pairs.derived(_as_numbers)
     return left // 10_000 == right // 10_000
 
 
 def _year_only(pairs: Pairs) -> Array:
     """One side knows no more than the year, or gives 1 January for it."""
-    left, right = pairs.derived(_numbers)
-    return _same_year(pairs) & (np.minimum(left % 10_000, right % 10_000) <= 101)
+    left, right = pairs.derived(_as_numbers)
+    return _same_year(pairs) & (np.minimum(left % 10_000, right % 10_000) <= NEW_YEARS_DAY)
 
 
 DATE = Measure(
     "date",
     clean_date,
     (
-        Level("day and month swapped, or other century", _misread, 0.01, 5e-5, variants=1),
-        Level("one typo apart", within_edits(1, from_length=8), 0.04, 0.001),
-        Level("same year, no day", _year_only, 0.01, 5e-4, variants=1),
-        Level("two typos apart", within_edits(2, from_length=8), 0.01, 0.02, variants=400),
+        Level(
+            "day and month swapped, or other century", _swapped_or_other_century, m=0.01, u=5e-5, variants=1
+        ),
+        Level("one typo apart", within_edits(1, from_length=8), m=0.04, u=0.001),
+        Level("same year, no day", _year_only, m=0.01, u=5e-4, variants=1),
+        Level("two typos apart", within_edits(2, from_length=8), m=0.01, u=0.02, variants=400),
     ),
     m_different=0.02,
     u_same=1e-4,
@@ -165,18 +172,15 @@ def clean_year(values: pa.Array) -> pa.Array:
     return pc.cast(pa.array(years, mask=years == 0), pa.string())
 
 
+def _a_year_apart(pairs: Pairs) -> Array:
+    left, right = pairs.derived(_as_numbers)
+    return np.abs(left - right) == 1
+
+
 YEAR = Measure(
     "year",
     clean_year,
-    (
-        Level(
-            "a year apart",
-            lambda pairs: np.abs(np.subtract(*pairs.derived(_numbers))) == 1,
-            0.04,
-            0.04,
-            variants=2,
-        ),
-    ),
+    (Level("a year apart", _a_year_apart, m=0.04, u=0.04, variants=2),),
     m_different=0.03,
     u_same=0.03,
     shared={HOUSEHOLD: 0.1},

@@ -13,6 +13,8 @@ from daqs_cli.classes.text import null_where, squash, word_list
 STRANGERS = 5
 # Birth dates recur by chance, so filler must also be this many times commoner than the typical value.
 TIMES_TYPICAL = 4
+# A value is somebody's own if one name has more than one in this many of its rows.
+OWNER_ONE_IN = 3
 
 
 @cache
@@ -22,7 +24,7 @@ def _placeholders(unless_name: bool) -> pa.Array:
 
 
 def is_placeholder(values: pa.Array) -> Array:
-    return mask(pc.is_in(squash(values), _placeholders(False)))
+    return mask(pc.is_in(squash(values), _placeholders(unless_name=False)))
 
 
 def without_placeholders(squashed: pa.Array, unless_name: bool = False) -> pa.Array:
@@ -46,4 +48,4 @@ def held_by_strangers(values: Array, names: Array, value_count: int, least_share
     commonest = np.zeros(value_count, np.int64)
     np.maximum.at(commonest, holdings >> 32, counts)
     different_names = np.bincount(holdings >> 32, minlength=value_count)
-    return (different_names >= STRANGERS) & (3 * commonest <= rows)
+    return (different_names >= STRANGERS) & (OWNER_ONE_IN * commonest <= rows)

@@ -1,20 +1,18 @@
 """Numbers and codes that stand for one thing, and small sets of labels."""
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from daqs_cli.classes.addresses import clean_number
 from daqs_cli.classes.filler import without_placeholders
 from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
 from daqs_cli.classes.pairs import similar, within_edits
-from daqs_cli.classes.text import drop_decimal_zero, matches, null_where, squash
+from daqs_cli.classes.text import drop_decimal_zero, drop_rounded, matches, null_where, squash
 
 _DUMMY = r"^(?:1{7,}|9{7,}|123456789|1234567890|987654321)$"
-_ROUNDED = r"^\d[.,]\d+[eE]\+\d+$"
 
 
 def clean_identifier(values: pa.Array) -> pa.Array:
-    cleaned = clean_number(pc.replace_substring_regex(values, _ROUNDED, ""))
+    cleaned = clean_number(drop_rounded(values))
     return null_where(cleaned, matches(cleaned, _DUMMY))
 
 
@@ -23,16 +21,16 @@ def clean_category(values: pa.Array) -> pa.Array:
 
 
 _MISTYPED = (
-    Level("one typo apart", within_edits(1, from_length=6), 0.05, 1e-5),
-    Level("two typos apart", within_edits(2, from_length=7), 0.01, 3e-4, variants=400),
+    Level("one typo apart", within_edits(1, from_length=6), m=0.05, u=1e-5),
+    Level("two typos apart", within_edits(2, from_length=7), m=0.01, u=3e-4, variants=400),
 )
 
 NATIONAL_ID = Measure(
     "national_id",
     clean_identifier,
     _MISTYPED,
-    0.02,
-    1e-6,
+    m_different=0.02,
+    u_same=1e-6,
     identifies=True,
     filler_share=0,
     shared={HOUSEHOLD: 0.01},
@@ -51,7 +49,7 @@ IDENTIFIER = Measure(
 CATEGORY = Measure(
     "category",
     clean_category,
-    (Level("similar", similar(0.8), 0.05, 0.005, variants=3),),
+    (Level("similar", similar(0.8), m=0.05, u=0.005, variants=3),),
     m_different=0.25,
     u_same=0.1,
     group=Group.CONTEXT,

@@ -11,6 +11,8 @@ from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Gr
 from daqs_cli.classes.pairs import Pairs, within_edits
 from daqs_cli.classes.text import any_of, digits, extract, matches, null_where, rewrite, unaccent, word_list
 
+LONG_ENOUGH = 10  # characters from which a few edits make a typo, and not another address
+
 
 def _bare_address(values: pa.Array) -> pa.Array:
     """From `Name <address>`, `mailto:address` or an address with stray spaces."""
@@ -42,7 +44,7 @@ def _typo(pairs: Pairs) -> Array:
         other_initial = at_edge & (some.shorter == some.longer) & (some.edits == 1)
         return mask(pc.equal(*some.sides(digits))) & ~other_initial
 
-    return pairs.also(within_edits(2, from_length=10)(pairs), accidental)
+    return pairs.also(within_edits(2, from_length=LONG_ENOUGH)(pairs), accidental)
 
 
 def clean_url(values: pa.Array) -> pa.Array:
@@ -54,10 +56,10 @@ EMAIL = Measure(
     "email",
     clean_email,
     (
-        Level("a typo apart", _typo, 0.05, 1e-6),
+        Level("a typo apart", _typo, m=0.05, u=1e-6),
         # Namesakes choose the same mailbox, so this adds little to what the name has said.
-        Level("same mailbox, other domain", _mailboxes_equal, 0.02, 1e-4, most_bits=2),
-        Level("similar", within_edits(2, from_length=10), 0.01, 1e-4, most_bits=0),
+        Level("same mailbox, other domain", _mailboxes_equal, m=0.02, u=1e-4, most_bits=2),
+        Level("similar", within_edits(2, from_length=LONG_ENOUGH), m=0.01, u=1e-4, most_bits=0),
     ),
     u_same=1e-6,
     shared={HOUSEHOLD: 0.1, NEIGHBOUR: 0.1, BRANCH: 0.5, AFFILIATE: 0.5},
@@ -81,7 +83,7 @@ SHARED_EMAIL = Measure(
 URL = Measure(
     "url",
     clean_url,
-    (Level("a typo apart", within_edits(1, from_length=10), 0.03, 1e-4),),
+    (Level("a typo apart", within_edits(1, from_length=LONG_ENOUGH), m=0.03, u=1e-4),),
     m_different=0.2,
     u_same=1e-4,
     group=Group.CONTEXT,

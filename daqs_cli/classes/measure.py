@@ -1,7 +1,7 @@
 """A similarity measure: all that the matcher knows about one kind of value."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 
 import pyarrow as pa
@@ -43,11 +43,14 @@ class Level:
 
 @dataclass(frozen=True)
 class Measure:
+    """The probabilities are starting values, set by judgement; the matcher refits them to each input."""
+
     name: str
     clean: Cleaner  # a comparison key for each value; null for filler and invalid values
     levels: tuple[Level, ...] = ()  # closest first; "same" precedes them and "different" follows
-    m_different: float = 0.1
-    u_same: float = 0.001
+    _: KW_ONLY
+    m_different: float = 0.1  # that two rows of one entity differ altogether
+    u_same: float = 0.001  # that two unrelated rows agree
     group: Group = Group.OWN
     shared: Mapping[str, float] = field(default_factory=dict)  # chance that a rival has the same value
     coarse: tuple[Cleaner, ...] = ()  # blocking keys that survive a typo

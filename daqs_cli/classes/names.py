@@ -44,10 +44,10 @@ def _nicknames(pairs: Pairs) -> Array:
 
 
 def _initial(pairs: Pairs) -> Array:
-    return pairs.also(pairs.shorter == 1, begins_with_other(1))
+    return pairs.also(pairs.shorter == 1, begins_with_other(from_length=1))
 
 
-def _coded(list_name: str) -> Cleaner:
+def _standardised(list_name: str) -> Cleaner:
     return lambda values: without_placeholders(replace_words(squash(values), spellings(list_name)))
 
 
@@ -55,10 +55,16 @@ GIVEN_NAME = Measure(
     "given_name",
     clean_name,
     (
-        Level("nickname or short form", either(_nicknames, begins_with_other(3)), 0.05, 0.002, variants=2),
-        Level("initial", _initial, 0.03, 0.002, variants=1),
-        Level("one typo apart", within_edits(1, from_length=3), 0.06, 0.001),
-        Level("similar", either(within_edits(2, from_length=6), similar(0.75)), 0.02, 0.004),
+        Level(
+            "nickname or short form",
+            either(_nicknames, begins_with_other(from_length=3)),
+            m=0.05,
+            u=0.002,
+            variants=2,
+        ),
+        Level("initial", _initial, m=0.03, u=0.002, variants=1),
+        Level("one typo apart", within_edits(1, from_length=3), m=0.06, u=0.001),
+        Level("similar", either(within_edits(2, from_length=6), similar(0.75)), m=0.02, u=0.004),
     ),
     m_different=0.02,
     u_same=0.005,
@@ -71,8 +77,8 @@ MIDDLE_NAME = Measure(
     "middle_name",
     clean_name,
     (
-        Level("initial", _initial, 0.2, 0.02, variants=1),
-        Level("similar", either(part_of_other(3), similar(0.75)), 0.1, 0.005),
+        Level("initial", _initial, m=0.2, u=0.02, variants=1),
+        Level("similar", either(part_of_other(from_length=3), similar(0.75)), m=0.1, u=0.005),
     ),
     u_same=0.03,
     shared={HOUSEHOLD: 0.1},
@@ -84,9 +90,15 @@ FAMILY_NAME = Measure(
     "family_name",
     clean_name,
     (
-        Level("one typo apart", within_edits(1, from_length=3), 0.07, 0.0005),
-        Level("part of a double name", either(part_of_other(4), _initial), 0.03, 0.0005, variants=4),
-        Level("similar", either(within_edits(2, from_length=5), similar(0.75)), 0.03, 0.003),
+        Level("one typo apart", within_edits(1, from_length=3), m=0.07, u=0.0005),
+        Level(
+            "part of a double name",
+            either(part_of_other(from_length=4), _initial),
+            m=0.03,
+            u=0.0005,
+            variants=4,
+        ),
+        Level("similar", either(within_edits(2, from_length=5), similar(0.75)), m=0.03, u=0.003),
     ),
     m_different=0.05,
     shared={HOUSEHOLD: 0.7, NEIGHBOUR: 0.01, NAMESAKE: 0.95},
@@ -97,5 +109,7 @@ FAMILY_NAME = Measure(
 )
 
 FULL_NAME = Measure("full_name", clean_full_name, identifies=True)  # matched through its parts
-NAME_SUFFIX = Measure("name_suffix", _coded("name_suffixes"), m_different=0.002, u_same=0.4, pooled=True)
-GENDER = Measure("gender", _coded("genders"), m_different=0.02, u_same=0.5, shared={NAMESAKE: 0.9})
+NAME_SUFFIX = Measure(
+    "name_suffix", _standardised("name_suffixes"), m_different=0.002, u_same=0.4, pooled=True
+)
+GENDER = Measure("gender", _standardised("genders"), m_different=0.02, u_same=0.5, shared={NAMESAKE: 0.9})

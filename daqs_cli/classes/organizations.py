@@ -18,7 +18,9 @@ from daqs_cli.classes.text import (
     word_list,
 )
 
-LETTERS_PER_TYPO, MOST_TYPOS = 8, 3
+LETTERS_PER_TYPO, MOST_TYPOS = 8, 3  # any more edits can turn one word into another
+MISSPELT_COSINE = 0.3  # pairs less alike than this are spared the edit distance
+NUMBERED_COSINE = 0.4  # below this, two names differ in more than their number
 LONGEST_TEXT = 250  # characters compared; the rest of a long note costs time and says little more
 
 
@@ -41,17 +43,18 @@ def _cosine_from(least: float) -> Test:
 
 def _other_number(pairs: Pairs) -> Array:
     """School 12 and School 13."""
-    return other_numbers(pairs) & (pairs.cosine >= 0.4)
+    return other_numbers(pairs) & (pairs.cosine >= NUMBERED_COSINE)
 
 
 def _misspelt(pairs: Pairs) -> Array:
     """A typo makes rare trigrams, which the cosine takes for a telling difference."""
     return pairs.also(
-        (pairs.cosine >= 0.3) & (pairs.longer - pairs.shorter <= MOST_TYPOS),
+        (pairs.cosine >= MISSPELT_COSINE) & (pairs.longer - pairs.shorter <= MOST_TYPOS),
         lambda some: some.edits <= np.minimum(some.longer // LETTERS_PER_TYPO, MOST_TYPOS),
     )
 
 
+_HALF_A_BAND = 0.05
 # (least cosine, m, u)
 _BANDS = (
     (0.9, 0.06, 1e-5),
@@ -65,10 +68,12 @@ _BANDS = (
     (0.1, 0.02, 5e-2),
 )
 _LEVELS = (
-    Level("alike but for a number", _other_number, 0.005, 1e-4, variants=1, cosine=0.35),
-    Level("misspelt", _misspelt, 0.04, 1e-6, variants=1, cosine=0.85),
+    Level("alike but for a number", _other_number, m=0.005, u=1e-4, variants=1, cosine=0.35),
+    Level("misspelt", _misspelt, m=0.04, u=1e-6, variants=1, cosine=0.85),
     *(
-        Level(f"over {least:.0%} alike", _cosine_from(least), m, u, variants=1, cosine=least + 0.05)
+        Level(
+            f"over {least:.0%} alike", _cosine_from(least), m=m, u=u, variants=1, cosine=least + _HALF_A_BAND
+        )
         for least, m, u in _BANDS
     ),
 )

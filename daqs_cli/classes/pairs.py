@@ -15,6 +15,9 @@ from daqs_cli.classes.tally import Corpus
 from daqs_cli.classes.text import digits, lengths
 from daqs_cli.classes.trigrams import Trigrams
 
+# Converting a field's whole vocabulary pays once the strings asked for are one in this many of it.
+VOCABULARY_ONE_IN = 8
+
 
 class Values:
     """The distinct cleaned values of a field, with what is worth working out only once."""
@@ -38,7 +41,7 @@ class Values:
 
     def texts(self, codes: Array) -> Array:
         """Python strings for rapidfuzz: made once for a small vocabulary, else for these codes alone."""
-        if len(self) <= 8 * len(codes) or to_numpy in self._derived:
+        if len(self) <= VOCABULARY_ONE_IN * len(codes) or to_numpy in self._derived:
             return self.derived(to_numpy)[codes]
         return to_numpy(self.strings.take(codes))
 
@@ -153,11 +156,11 @@ def similar(share: float) -> Test:
     )
 
 
-def _numbers(values: pa.Array) -> Array:
+def _digit_hashes(values: pa.Array) -> Array:
     return hash_strings(digits(values))
 
 
 def other_numbers(pairs: Pairs) -> Array:
     """Both values hold digits, and not the same ones."""
-    left, right = pairs.derived(_numbers)
+    left, right = pairs.derived(_digit_hashes)
     return (left != right) & (np.minimum(left, right) > 0)

@@ -10,20 +10,29 @@ from rapidfuzz.distance import Prefix
 from daqs_cli.arrays import Array, mask
 from daqs_cli.classes.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
 from daqs_cli.classes.pairs import Pairs, part_of_other, within_edits
-from daqs_cli.classes.text import digits, drop_decimal_zero, matches, rewrite, whole_numbers, word_list
+from daqs_cli.classes.text import (
+    digits,
+    drop_decimal_zero,
+    drop_rounded,
+    matches,
+    rewrite,
+    whole_numbers,
+    word_list,
+)
 
-FEWEST_DIGITS = 6
+FEWEST_DIGITS = 6  # shorter numbers are extensions or stray figures
 MOST_DIGITS = 17  # fifteen by the standard, after the 00 that opens an international call
+LONGEST_COUNTRY_CODE = 3
+RUN_DIGITS = 2  # firms and families are given runs of numbers, which differ only in these last digits
+_COUNTED_OFF = (123456, 1234567, 12345678, 123456789, 1234567890, 987654321, 9876543210)
 _POWERS = 10 ** np.arange(19)
 _EXTENSION = r"(?i)(\d)[\s,;(]*(?:x|ext|extension|#|poste|dw)[.:\s]*\d+\)?\s*$"
-# A spreadsheet that shows 4.91511E+12 has thrown the last digits away.
-_ROUNDED = r"^\s*\d[.,]\d+[eE]\+\d+\s*$"
 
 
 @cache
 def _country_code_lengths() -> Array:
     """By the number's first two digits: no country code is the beginning of another."""
-    code_lengths = np.full(100, 3)
+    code_lengths = np.full(100, LONGEST_COUNTRY_CODE)
     code_lengths[10:20] = code_lengths[70:80] = 1
     code_lengths[[int(code) for code in word_list("two_digit_country_codes")]] = 2
     return code_lengths
@@ -34,43 +43,52 @@ def _digit_count(numbers: Array) -> Array:
 
 
 def _without_notes(values: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(pc.replace_substring_regex(values, _EXTENSION, r"\1"), _ROUNDED, "")
+    return drop_rounded(pc.replace_substring_regex(values, _EXTENSION, r"\1"))
+
+
+def _without_country_code(numbers: Array) -> Array:
+    length = np.maximum(_digit_count(numbers), LONGEST_COUNTRY_CODE)
+    first_two = numbers // _POWERS[length - 2]
+    return numbers % _POWERS[length - _country_code_lengths()[first_two]]
+
+
+def _without_trunk_digit(numbers: Array) -> Array:
+    """North America and Russia dial 1, 7 or 8 before ten digits."""
+    trunk = numbers // _POWERS[10]
+    return np.where((trunk == 1) | (trunk == 7) | (trunk == 8), numbers % _POWERS[10], numbers)
+
+
+def _is_dummy(numbers: Array) -> Array:
+    ends_in_one_digit_repeated = numbers % 10**7 % 1_111_111 == 0
+    too_short = numbers < _POWERS[FEWEST_DIGITS - 1]
+    return ends_in_one_digit_repeated | np.isin(numbers, _COUNTED_OFF) | too_short
 
 
 def clean_phone(values: pa.Array) -> pa.Array:
     values = rewrite(drop_decimal_zero(values), matches(values, "[A-Za-z#]"), _without_notes)
     numerals = pc.utf8_slice_codeunits(digits(values), 0, MOST_DIGITS)
-    numbers = whole_numbers(numerals)  # as a number it sheds its leading zeros
+    numbers = whole_numbers(numerals).copy()  # as a number it sheds its leading zeros
     international = np.flatnonzero(
         mask(pc.starts_with(pc.ascii_ltrim(values, " ('"), "+")) | mask(pc.starts_with(numerals, "00"))
     )
-    length = np.maximum(_digit_count(numbers[international]), 3)
-    code_length = _country_code_lengths()[numbers[international] // _POWERS[length - 2]]
-    numbers = numbers.copy()
-    numbers[international] %= _POWERS[length - code_length]
-    # North America and Russia dial 1, 7 or 8 before ten digits.
-    trunk = numbers // _POWERS[10]
-    numbers = np.where((trunk == 1) | (trunk == 7) | (trunk == 8), numbers % _POWERS[10], numbers)
-    one_digit_repeated = numbers % 10**7 % 1_111_111 == 0
-    counted_off = np.isin(
-        numbers, [int("1234567890"[:count]) for count in range(6, 11)] + [987654321, 9876543210]
-    )
-    filler = one_digit_repeated | counted_off | (numbers < _POWERS[FEWEST_DIGITS - 1])
-    return pc.cast(pa.array(numbers, mask=filler), pa.string())
+    numbers[international] = _without_country_code(numbers[international])
+    numbers = _without_trunk_digit(numbers)
+    return pc.cast(pa.array(numbers, mask=_is_dummy(numbers)), pa.string())
 
 
 def _neighbouring(pairs: Pairs) -> Array:
-    return pairs.also(pairs.edits <= 2, lambda some: some.measure(Prefix.similarity) >= some.longer - 2)
+    return pairs.also(
+        pairs.edits <= RUN_DIGITS, lambda some: some.measure(Prefix.similarity) >= some.longer - RUN_DIGITS
+    )
 
 
 PHONE = Measure(
     "phone",
     clean_phone,
     (
-        Level("with and without a prefix", part_of_other(7), 0.02, 1e-6, variants=1),
-        # Firms and families are given runs of numbers.
-        Level("neighbouring number", _neighbouring, 0.006, 1e-4, most_bits=0),
-        Level("one typo apart", within_edits(1, from_length=7), 0.03, 1e-4),
+        Level("with and without a prefix", part_of_other(from_length=7), m=0.02, u=1e-6, variants=1),
+        Level("neighbouring number", _neighbouring, m=0.006, u=1e-4, most_bits=0),
+        Level("one typo apart", within_edits(1, from_length=7), m=0.03, u=1e-4),
     ),
     m_different=0.2,
     u_same=1e-5,

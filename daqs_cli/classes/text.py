@@ -23,19 +23,19 @@ _CONTINUATION = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore
 _MISDECODED = re.compile(f"[Â-ÅÈÎ-Ñ]{_CONTINUATION}|[á-é]{_CONTINUATION}{{2}}")
 
 
-def words(name: str) -> Any:
+def _section(name: str) -> Any:
     """One list of configs/words.yaml."""
     return load_config("words.yaml")[name]
 
 
 def word_list(name: str) -> list[str]:
-    return str(words(name)).split()
+    return str(_section(name)).split()
 
 
 @cache
 def spellings(name: str) -> dict[str, str]:
     """From a list of `standard: other spellings`, the standard form of each spelling."""
-    return {other: str(standard) for standard, others in words(name).items() for other in others.split()}
+    return {other: str(standard) for standard, others in _section(name).items() for other in others.split()}
 
 
 def any_of(options: Iterable[str]) -> str:
@@ -131,6 +131,11 @@ def drop_decimal_zero(values: pa.Array) -> pa.Array:
     return rewrite(
         values, mask(pc.ends_with(values, ".0")), lambda some: pc.utf8_slice_codeunits(some, 0, -2)
     )
+
+
+def drop_rounded(values: pa.Array) -> pa.Array:
+    """A spreadsheet that shows 4.91511E+12 has thrown the last digits away, so the value is emptied."""
+    return pc.replace_substring_regex(values, r"^\s*\d[.,]\d+[eE]\+\d+\s*$", "")
 
 
 def replace_words(folded: pa.Array, standard: Mapping[str, str], separator: str = " ") -> pa.Array:

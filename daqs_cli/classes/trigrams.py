@@ -8,18 +8,17 @@ from daqs_cli.arrays import Array, parallel_map, sorted_distinct, string_bytes
 from daqs_cli.classes.tally import Corpus
 
 FEATURE_BITS = 20  # trigrams are hashed; a million buckets make collisions negligible
-VALUES_AT_ONCE = 1 << 32 - FEATURE_BITS  # so that a value's number and a feature fit in 32 bits
+VALUES_AT_ONCE = 1 << (32 - FEATURE_BITS)  # so that a value's number and a feature fit in 32 bits
 PAIRS_AT_ONCE = 4_000  # keeps the two gathered matrices in the processor's cache
+_GOLDEN_RATIO = np.uint32(0x9E3779B1)  # the multiplier of Fibonacci hashing
 
 
 def _features(strings: pa.Array) -> tuple[Array, Array]:
     """The distinct trigrams of each value in turn, and how many each value has."""
     data, offsets = string_bytes(pc.binary_join_element_wise("", strings, "", " "))
-    owner, wide = (
-        np.repeat(np.arange(len(strings), dtype=np.uint32), np.diff(offsets)),
-        data.astype(np.uint32),
-    )
-    hashed = (wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]) * np.uint32(0x9E3779B1) >> 32 - FEATURE_BITS
+    owner = np.repeat(np.arange(len(strings), dtype=np.uint32), np.diff(offsets))
+    wide = data.astype(np.uint32)
+    hashed = (wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]) * _GOLDEN_RATIO >> (32 - FEATURE_BITS)
     entries = sorted_distinct((owner[:-2] << FEATURE_BITS | hashed)[owner[:-2] == owner[2:]])
     counts = np.bincount(entries >> FEATURE_BITS, minlength=len(strings))
     return (entries & (1 << FEATURE_BITS) - 1).astype(np.int32), counts
