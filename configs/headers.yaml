@@ -120,11 +120,17 @@ purposes:
   modified: >-
     modified, updated, update, changed, edited, revised, lastmod, as of, verified, geändert, änderung, änderungs, aktualisiert, stand, modifié,
     modification, mise à jour, maj, modificado, modificación, actualizado, actualización, atualizado, atualização, modifica, aggiornamento,
-    gewijzigd, bijgewerkt, ändrad, uppdaterad, aktualizacji, изменения, обновления, 更新
+    gewijzigd, bijgewerkt, ändrad, uppdaterad, aktualizacji, изменения, обновления, 更新, mis à jour, mise a jour le, modificato,
+    aggiornato, alterado, alteração, wijziging, mutatie, ændret, opdateret, endret, oppdatert, muokattu, päivitetty, modyfikacji, modyfikacja,
+    zmodyfikowano, aktualizacja, změněno, změny, aktualizace, módosítva, módosítás, actualizat, modificat, güncelleme, güncellenme, изменен,
+    изменено, обновлен, обновлено, оновлено, оновлення, ενημέρωσης, 修改, 変更, 수정일, 변경일
   created: >-
     created, creation, create, added, joined, join, registered, registration, signup, signed up, since, entered, enrolled, opt in, subscribed,
     submitted, timestamp, erstellt, angelegt, erfasst, eintritt, eintritts, seit, créé, inscription, creado, alta, registro, criado, cadastro,
-    creazione, aangemaakt, skapad, utworzenia, создания, регистрации, 创建, 作成, 登録
+    creazione, aangemaakt, skapad, utworzenia, создания, регистрации, 创建, 作成, 登録, inscrit, adhésion, registrado, creación,
+    inscripción, criação, creato, iscrizione, iscritto, registrazione, registriert, registratie, ingeschreven, registrerad, oprettet, opprettet,
+    luotu, rejestracji, rejestracja, utworzono, vytvořeno, registrace, létrehozva, regisztráció, înregistrării, kayıt tarihi, создан, создано,
+    реєстрації, створено, εγγραφής, 注册, 註冊, 入会, 가입일, 등록일, 생성일
   # Dates of these events may be spread as widely as births, and are not births.
   event: >-
     death, died, deceased, hire, hired, start, end, last, first, order, purchase, invoice, payment, visit, expiry, expires, due, founded,
@@ -143,21 +149,36 @@ purposes:
   refusal: >-
     do not, dont, don t, dnc, dnd, opt out, opted out, unsubscribe, unsubscribed, unsub, suppress, suppressed, no email, no mail, no contact,
     no call, no calls, no marketing, no newsletter, blacklist, blacklisted, werbesperre, werbeverbot, keine werbung, kein newsletter,
-    abgemeldet, widerspruch, désabonné, désinscrit, ne pas, no contactar, não contactar, afgemeld, отписан, отказ, 配信停止
+    abgemeldet, widerspruch, désabonné, désinscrit, ne pas, no contactar, não contactar, afgemeld, отписан, отказ, 配信停止, no advertising, no ads, no promotions,
+    no sms, abmeldung, désinscription, désabonnement, pas de publicité, pas de newsletter, refus de, no acepta, no autoriza, no desea,
+    no enviar, no publicidad, sin publicidad, rechaza publicidad, não aceita, não autoriza, não enviar, sem publicidade, descadastrado, non contattare,
+    disiscritto, no pubblicità, niet benaderen, geen reclame, geen mailing, geen nieuwsbrief, uitgeschreven, avregistrerad, ingen reklam,
+    ingen reklame, afmeldt, avmeldt, markkinointikielto, brak zgody, sprzeciw, rezygnacja, wypisany, nesouhlas, odhlášen, leiratkozott,
+    dezabonat, отписка, не звонить, не беспокоить, без рассылки, відписка, відмова, 配信拒否, 受信拒否, 配信不可, 配信不要, 退订, 退訂, 拒收, 不同意, 수신거부
   # Yes means that the person agreed.
   permission: >-
     consent, consented, opt in, opted in, subscribe, subscribed, subscriber, newsletter, marketing, mailing list, permission, gdpr, contactable,
     ok to, can contact, may contact, can email, email ok, allow email, einwilligung, zustimmung, werbung, dsgvo, consentement, abonné, rgpd,
-    consentimiento, suscrito, boletín, consentimento, consenso, toestemming, nieuwsbrief, samtycke, nyhetsbrev, zgoda, согласие, рассылка
+    consentimiento, suscrito, boletín, consentimento, consenso, toestemming, nieuwsbrief, samtycke, nyhetsbrev, zgoda, согласие, рассылка,
+    advertising, promotions, accepts email, accepts sms, einverständnis, publicité, infolettre, publicidad, promociones, comunicaciones,
+    publicidade, comunicações, pubblicità, reclame, reklam, reklame, samtykke, nyhedsbrev, suostumus, uutiskirje, markkinointilupa, zgody,
+    souhlas, súhlas, hozzájárulás, hírlevél, consimțământ, bülten, iletişim izni, рассылку, рассылки, подписка, згода, розсилка, συγκατάθεση,
+    موافقة, הסכמה, 配信許可, 配信希望, 受信許可, メルマガ, 同意, 订阅, 訂閱, 수신동의
 
 # What the cells of a consent column say.
 answers:
-  "yes": y, yes, true, t, 1, 1.0, x, on, checked, granted, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい
-  "no": n, no, false, f, 0, 0.0, off, unchecked, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ
+  "yes": >-
+    y, yes, true, t, 1, 1.0, x, on, checked, granted, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい,
+    verdadero, verdadeiro, vero, waar, sant, prawda, áno, da, истина, ναι, نعم, כן, 可, 有, あり, 希望する, 예, 네
+  "no": >-
+    n, no, false, f, 0, 0.0, off, unchecked, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ,
+    falso, onwaar, falskt, fałsz, nu, ложь, όχι, لا, לא, 不, 不可, 無, なし, 希望しない, 아니오, 아니요
   # These mean the same under any header.
   agreed: subscribed, opted in, opt in, consented, angemeldet, abonniert, abonné, suscrito
   refused: >-
     unsubscribed, not subscribed, opted out, opt out, do not contact, do not email, do not call, abgemeldet,
-    désabonné, désinscrit, afgemeld
+    désabonné, désinscrit, afgemeld, uitgeschreven, descadastrado, disiscritto, wypisany, отписан, 配信停止, 退订, 수신거부
   # These mean a refusal only in a column that is known to be about consent.
-  declined: withdrawn, revoked, widerrufen, denied, declined, refused, rejected, abgelehnt, refusé
+  declined: >-
+    withdrawn, revoked, widerrufen, denied, declined, refused, rejected, abgelehnt, refusé, baja, rechazado, recusado, revocato, geweigerd,
+    wycofana, отказ, 拒否, 不同意, 미동의
