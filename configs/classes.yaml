@@ -5,6 +5,7 @@
 #   property  the schema.org property
 #   contact   the rules for filler, spelling and addresses apply when values are merged
 #   changes   a true value can go out of date, so the newest row wins
+#   examples  values with | between them, by which a class is recognised that model.npz was not trained on
 given_name: {measure: given_name, k: 4, property: givenName, contact: true}
 family_name: {measure: family_name, k: 4, property: familyName, contact: true, changes: true}
 full_name: {measure: full_name, k: 6, property: name, contact: true, changes: true}

@@ -19,6 +19,7 @@ class ColumnClass:
     property: str | None = None
     contact: bool = False
     changes: bool = False
+    examples: str = ""
 
 
 @cache

@@ -6,11 +6,9 @@ import numpy as np
 
 from daqs_cli.classify.bayes import NaiveBayes, fit_log_odds
 from daqs_cli.classify.evidence import LEAST_SCORE
-from daqs_cli.classify.features import NAMES, Features, featurize, in_groups
-from daqs_cli.classify.model import shipped_model
+from daqs_cli.classify.features import DECIMALS, NAMES, Features, featurize, in_groups
+from daqs_cli.classify.model import EXAMPLES_PER_CLASS, shipped_model
 from daqs_cli.classify.settings import Settings
-
-OWN_EXAMPLES = 150  # the trees see as many values of a user's class as of a built-in one
 
 
 def class_scores(columns: Sequence[Features], settings: Settings) -> list[dict[str, float]]:
@@ -22,7 +20,7 @@ def class_scores(columns: Sequence[Features], settings: Settings) -> list[dict[s
 
 
 def _written(row: dict[str, float]) -> dict[str, float]:
-    rounded = {label: max(round(score, 4), LEAST_SCORE) for label, score in row.items()}
+    rounded = {label: max(round(score, DECIMALS), LEAST_SCORE) for label, score in row.items()}
     return dict(sorted(rounded.items(), key=lambda item: -item[1]))
 
 
@@ -41,9 +39,9 @@ def _trees(columns: Sequence[Features], settings: Settings) -> list[dict[str, fl
     examples = [np.unpackbits(model.examples, axis=1, count=len(NAMES))]
     example_labels = model.example_labels.astype(str).tolist()
     for label, entry in settings.own_classes.items():
-        [own] = featurize([entry["dictionary"]], [model.lexicon], OWN_EXAMPLES)
-        examples.append(np.resize(own.present, (OWN_EXAMPLES, len(NAMES))))
-        example_labels += [label] * OWN_EXAMPLES
+        [own] = featurize([entry["dictionary"]], [model.lexicon], EXAMPLES_PER_CLASS)
+        examples.append(np.resize(own.present, (EXAMPLES_PER_CLASS, len(NAMES))))
+        example_labels += [label] * EXAMPLES_PER_CLASS
     labels, classes = np.unique(example_labels, return_inverse=True)
     values = np.vstack([column.present for column in columns])
     found = posteriors(settings.classifier, np.vstack(examples)[:, used], classes, values[:, used])

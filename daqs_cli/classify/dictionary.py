@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 
 import numpy as np
 
-from daqs_cli.classify.features import distinct_values
+from daqs_cli.classify.features import DECIMALS, distinct_values
 from daqs_cli.classify.lexicon import CLASS_LISTS, Lexicon, key_of
 
 
@@ -18,4 +18,6 @@ def overlaps(
         own = np.array([key_of(value) in keys for value in values], bool)
         held[label] = own | held.get(label, False)
     total = int(counts.sum())
-    return {label: round(int(counts @ found) / total, 4) for label, found in held.items() if found.any()}
+    return {
+        label: round(int(counts @ found) / total, DECIMALS) for label, found in held.items() if found.any()
+    }

@@ -20,6 +20,7 @@ LETTERS = string.ascii_letters
 SYMBOLS = string.digits + " .,-/@#+()'"
 SHAPE_BUCKETS = 192  # shapes are hashed; real columns show about a hundred common ones
 LONGEST_COUNT = 20  # lengths and digit counts above this share one feature
+DECIMALS = 4  # of the shares and scores in a document
 
 _RULES = load_config("features.yaml")
 _NAME_LISTS = ("given_name", "family_name")
@@ -57,6 +58,11 @@ class Features:
     @cached_property
     def shares(self) -> np.ndarray:
         return self.counts.astype(np.float32) @ self.present / np.float64(max(self.counts.sum(), 1))
+
+    def named_shares(self) -> dict[str, float]:
+        """The share of the values that have each feature, for those that occur."""
+        shares = zip(NAMES, self.shares.tolist(), strict=True)
+        return {name: round(share, DECIMALS) for name, share in shares if share}
 
     def to_json(self) -> dict[str, Any]:
         """Each feature that occurs, with one bit for each value, in hexadecimal."""

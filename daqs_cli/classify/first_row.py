@@ -31,7 +31,7 @@ def word_vote(cell: str, column: Sequence[str]) -> float:
     evidence = header_evidence(cell)
     if not evidence or cell in column or cell[0].isdigit():
         return 0.0
-    if max(evidence.values()) in (WORD_WEIGHTS[0], HINT_WEIGHTS[0]):  # the word is the whole cell
+    if max(evidence.values()) in (WORD_WEIGHTS.whole, HINT_WEIGHTS.whole):
         return HEADER_WORD
     # "Mill Road" holds a header word, but so do the values below it.
     return (

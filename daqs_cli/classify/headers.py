@@ -5,16 +5,23 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from daqs_cli.resources import load_config
 
-# What a word adds to the log-probability of its class: as the whole header, and as a part of it.
-WORD_WEIGHTS = (6.0, 3.5)
-HINT_WEIGHTS = (3.0, 1.5)
+
+class Weights(NamedTuple):
+    """What a word adds to the log-probability of its class, as the whole header and as a part of it."""
+
+    whole: float
+    part: float
+
+
+WORD_WEIGHTS = Weights(whole=6.0, part=3.5)
+HINT_WEIGHTS = Weights(whole=3.0, part=1.5)
 LONGEST_PHRASE = 6  # words, or characters of Chinese and Japanese
 SHORTEST_IN_COMPOUND = 5  # shorter words turn up inside others by chance
-LONGEST_HEADER = 200
+LONGEST_HEADER = 200  # characters searched, since a first row of data may hold an essay
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -52,9 +59,9 @@ def _find(header: str, vocabulary: Mapping[str, Meaning]) -> Iterator[tuple[Mean
 
 
 @cache
-def _class_words() -> dict[str, dict[str, tuple[float, float]]]:
+def _class_words() -> dict[str, dict[str, Weights]]:
     config = load_config("headers.yaml")
-    words: dict[str, dict[str, tuple[float, float]]] = defaultdict(dict)
+    words: dict[str, dict[str, Weights]] = defaultdict(dict)
     for hint in config["hints"]:
         for key in phrase_keys(hint["words"]):
             words[key].update(dict.fromkeys(hint["classes"], HINT_WEIGHTS))
@@ -69,9 +76,10 @@ def header_evidence(header: str) -> dict[str, float]:
     evidence: dict[str, float] = defaultdict(float)
     for meaning, whole in _find(header, _class_words()):
         for label, weights in meaning.items():
-            evidence[label] = min(evidence[label] + weights[0 if whole else 1], WORD_WEIGHTS[0])
-    if all(evidence.get(part) == WORD_WEIGHTS[1] for part in ("given_name", "family_name")):
-        evidence["full_name"] = WORD_WEIGHTS[0]  # as in "first and last name"
+            added = weights.whole if whole else weights.part
+            evidence[label] = min(evidence[label] + added, WORD_WEIGHTS.whole)
+    if all(evidence.get(part) == WORD_WEIGHTS.part for part in ("given_name", "family_name")):
+        evidence["full_name"] = WORD_WEIGHTS.whole  # as in "first and last name"
     return dict(evidence)
 
 

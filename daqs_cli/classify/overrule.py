@@ -7,8 +7,7 @@ from typing import Any
 from daqs_cli.classes.catalog import CARRIED, KEY, column_class, column_classes
 from daqs_cli.classify.settings import checked_settings
 from daqs_cli.errors import DaqsError
-
-Document = dict[str, Any]
+from daqs_cli.tables.documents import Document
 
 
 def with_settings(document: Document, settings: Mapping[str, Any]) -> Document:

@@ -25,6 +25,11 @@ def sample_columns(data: pa.Table, lengths: list[Array], size: int) -> list[list
     return samples
 
 
+def trimmed(cell: str) -> str:
+    """A value as the classifiers see it."""
+    return " ".join(cell[:LONGEST_VALUE].split())
+
+
 def _best_rows(data: pa.Table, lengths: list[Array], filled: Array, size: int) -> pa.Table:
     if data.num_rows > size:
         least = np.partition(filled, -size)[-size]
@@ -65,7 +70,7 @@ def _own_sample(column: pa.ChunkedArray, size: int) -> list[str]:
 
 def _usable(columns: list[pa.Array | pa.ChunkedArray]) -> list[list[str]]:
     """All columns go through the kernels together, since each call compiles its patterns."""
-    cells = [" ".join(cell[:LONGEST_VALUE].split()) for column in columns for cell in column.to_pylist()]
+    cells = [trimmed(cell) for column in columns for cell in column.to_pylist()]
     distinct = list(set(cells))
     filler = {
         cell

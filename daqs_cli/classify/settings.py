@@ -1,11 +1,12 @@
 """The settings of the classification stages: configs/classify.yaml, overridden by a document's own."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from daqs_cli.classes.catalog import column_class
 from daqs_cli.classify.features import GROUPS
+from daqs_cli.classify.training import example_classes
 from daqs_cli.errors import DaqsError
 from daqs_cli.resources import load_config
 
@@ -28,7 +29,7 @@ class Settings:
     threshold: float
     assignment: str
     k: dict[str, int | None]
-    own_classes: dict[str, dict[str, Any]] = field(default_factory=dict)  # from `daqs train`
+    own_classes: dict[str, dict[str, Any]]  # learned from examples: by `daqs train`, or in classes.yaml
 
     def limit(self, label: str) -> int | None:
         """How many columns of one table may have the class; None is unlimited."""
@@ -117,4 +118,6 @@ def checked_settings(given: Any, place: str) -> dict[str, Any]:
 
 
 def read_settings(given: Any) -> Settings:
-    return Settings(**{**load_config("classify.yaml"), **checked_settings(given, "the document's settings")})
+    settings = load_config("classify.yaml") | checked_settings(given, "the document's settings")
+    settings["own_classes"] = example_classes() | settings.get("own_classes", {})
+    return Settings(**settings)

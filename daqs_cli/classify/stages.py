@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from itertools import product
-from typing import Any
 
 from daqs_cli.classes.catalog import column_class
 from daqs_cli.classes.schema import Column
@@ -14,18 +13,17 @@ from daqs_cli.classify.features import Features, featurize
 from daqs_cli.classify.lexicon import key_of
 from daqs_cli.classify.locales import locales_of
 from daqs_cli.classify.model import shipped_model
-from daqs_cli.classify.overrule import Document, copy_columns, reopen
+from daqs_cli.classify.overrule import copy_columns, reopen
 from daqs_cli.classify.profile import problem_class, profile_columns
 from daqs_cli.classify.roles import Classified, roles_of
 from daqs_cli.classify.settings import Settings, read_settings
 from daqs_cli.errors import DaqsError
+from daqs_cli.tables.documents import Document, Entry
 from daqs_cli.tables.table import Table
 
 # Each stage, under the key that it adds. `profile` also adds `sample`.
 STAGES = ("profile", "features", "dictionary", "bayes", "assign")
 WORKING_KEYS = ("sample", *STAGES[:-1])  # left out of the schema, which is for people to edit
-
-Entry = dict[str, Any]
 
 
 def classify_document(

@@ -12,6 +12,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]{1,18}(?:[.,][0-9]+)?")
 _NOT_DIGIT = re.compile(r"[^0-9]")
 _LUHN_DOUBLE = str.maketrans("0123456789", "0246813579")
 CHECKED_VALUES = 20  # a check digit passes by chance one time in ten, so a few values tell
+SHORTEST_CHECKED = 9  # digits; shorter numbers seldom carry a check digit
 
 # Shares, and sizes that are compressed by a logarithm before the model sees them.
 SHARES = (
@@ -81,7 +82,10 @@ def _describe_numbers(values: Sequence[str], rows: int) -> dict[str, float]:
 
 def _passes_luhn(value: str) -> bool:
     digits = _NOT_DIGIT.sub("", value)[::-1]
-    return len(digits) > 8 and sum(map(int, digits[::2] + digits[1::2].translate(_LUHN_DOUBLE))) % 10 == 0
+    return (
+        len(digits) >= SHORTEST_CHECKED
+        and sum(map(int, digits[::2] + digits[1::2].translate(_LUHN_DOUBLE))) % 10 == 0
+    )
 
 
 def as_vector(profile: Mapping[str, float]) -> np.ndarray:

@@ -1,15 +1,18 @@
-"""The user's own classes and dictionaries, learned from labelled example values."""
+"""Classes and dictionaries learned from labelled example values, with no rebuild of the shipped model."""
 
+import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pyarrow.compute as pc
 
-from daqs_cli.classify.features import NAMES, featurize
+from daqs_cli.classes.catalog import column_classes
+from daqs_cli.classify.features import featurize
 from daqs_cli.classify.model import shipped_model
-from daqs_cli.classify.sampling import LONGEST_VALUE
+from daqs_cli.classify.sampling import trimmed
 from daqs_cli.errors import DaqsError
+from daqs_cli.tables.documents import FORMAT_VERSION
 from daqs_cli.tables.table import Table
 
 LEAST_EXAMPLES = 2
@@ -22,26 +25,37 @@ def train_classes(tables: Sequence[Table]) -> dict[str, Any]:
     examples: dict[str, set[str]] = defaultdict(set)
     for table in tables:
         for label, values in _labelled(table).items():
-            examples[label] |= {" ".join(value[:LONGEST_VALUE].split()) for value in values} - {""}
+            examples[label] |= _distinct(values)
     places = ", ".join(table.path or "stdin" for table in tables)
     if not examples:
         raise DaqsError(f"{places}: no examples; give rows of class,value or a column for each class")
-    classes = {}
     for label in sorted(examples):
-        values = sorted(examples[label])
-        if len(values) < LEAST_EXAMPLES:
+        if len(examples[label]) < LEAST_EXAMPLES:
             raise DaqsError(
                 f"{places}: class {label!r} has fewer than {LEAST_EXAMPLES} different examples; add more"
             )
-        spread = values[:: -(-len(values) // FEATURE_EXAMPLES)]
-        [features] = featurize([spread], [shipped_model().lexicon], FEATURE_EXAMPLES)
-        shares = {
-            name: round(share, 4)
-            for name, share in zip(NAMES, features.shares.tolist(), strict=True)
-            if share
-        }
-        classes[label] = {"features": shares, "dictionary": values}
-    return {"format_version": 1, "kind": "model", "classes": classes}
+    classes = {label: _learned(examples[label]) for label in sorted(examples)}
+    return {"format_version": FORMAT_VERSION, "kind": "model", "classes": classes}
+
+
+def example_classes() -> dict[str, dict[str, Any]]:
+    """The classes of configs/classes.yaml that bring examples, learned as a user's own are."""
+    return {
+        label: _learned(_distinct(each.examples.split("|")))
+        for label, each in column_classes().items()
+        if each.examples
+    }
+
+
+def _distinct(values: Iterable[str]) -> set[str]:
+    return set(map(trimmed, values)) - {""}
+
+
+def _learned(examples: set[str]) -> dict[str, Any]:
+    values = sorted(examples)
+    spread = values[:: math.ceil(len(values) / FEATURE_EXAMPLES)]
+    [features] = featurize([spread], [shipped_model().lexicon], FEATURE_EXAMPLES)
+    return {"features": features.named_shares(), "dictionary": values}
 
 
 def _labelled(table: Table) -> dict[str, list[str]]:

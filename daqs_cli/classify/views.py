@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from daqs_cli.classify.decision import dictionary_matches
-from daqs_cli.classify.features import NAMES, Features
+from daqs_cli.classify.features import Features
 from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.settings import Settings, read_settings
 from daqs_cli.classify.statistics import STATISTICS
@@ -13,6 +13,7 @@ from daqs_cli.tables.table import Reading
 Row = dict[str, Any]
 SHOWN = 3  # the best scores, or example values, of a column that a terminal shows
 SHOWN_FEATURES = 5
+LEAST_SHOWN = 0.005  # less would read 0.00
 SCHEMA_KEYS = ("class", "locale", "confidence", "measure", "property", "role", "counterpart")
 
 
@@ -60,9 +61,7 @@ def _profile(column: Mapping[str, Any], brief: bool) -> Row:
 
 
 def _features(features: Features, brief: bool) -> list[Row]:
-    shares = {
-        name: round(share, 4) for name, share in zip(NAMES, features.shares.tolist(), strict=True) if share
-    }
+    shares = features.named_shares()
     if not brief:
         return [{"feature": name, "share": share} for name, share in shares.items()]
     telling = {
@@ -77,4 +76,4 @@ def _scores(scores: Mapping[str, float], brief: bool) -> Row:
 
 def _best(scores: Mapping[str, float], count: int) -> str:
     best = sorted(scores.items(), key=lambda item: -item[1])[:count]
-    return ", ".join(f"{name} {score:.2f}" for name, score in best if score >= 0.005)
+    return ", ".join(f"{name} {score:.2f}" for name, score in best if score >= LEAST_SHOWN)

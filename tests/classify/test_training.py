@@ -1,5 +1,7 @@
 import pytest
 
+from daqs_cli.classes.catalog import ColumnClass, column_classes
+
 SKUS = [f"SKU-{1000 + 37 * at}-{'XYZ'[at % 3]}" for at in range(12)]
 TIERS = ["Larch", "Rowan", "Alder"]
 ORDERS = """\
@@ -16,6 +18,13 @@ def test_own_classes_are_found_by_format_and_by_dictionary(daqs, columns, tmp_pa
     assert daqs("train", "-o", tmp_path / "model.json", stdin=LONG).code == 0
     found = columns("assign-1k", "--model", tmp_path / "model.json", stdin=ORDERS)
     assert [column["class"] for column in found.values()] == ["sku", "tier", "email", "identifier"]
+
+
+def test_one_line_of_the_class_table_adds_a_class(columns, monkeypatch):
+    monkeypatch.setitem(column_classes(), "sku", ColumnClass("sku", "national_id", examples="|".join(SKUS)))
+    found = columns("assign-1k", stdin=ORDERS)
+    assert [found["c1"][key] for key in ("class", "measure", "role")] == ["sku", "national_id", "evidence"]
+    assert found["c4"]["class"] == "identifier"
 
 
 def test_the_model_travels_in_the_document(daqs, columns, tmp_path):

@@ -18,7 +18,7 @@ from daqs_cli.classify.dictionary import overlaps
 from daqs_cli.classify.evidence import matrix_of, network_inputs
 from daqs_cli.classify.features import Features, featurize, in_groups
 from daqs_cli.classify.lexicon import LISTS, Lexicon, key_of, words_of
-from daqs_cli.classify.model import Model
+from daqs_cli.classify.model import EXAMPLES_PER_CLASS, Model
 from daqs_cli.classify.settings import read_settings
 from daqs_cli.classify.statistics import describe
 from daqs_cli.resources import load_config
@@ -37,7 +37,6 @@ _OPEN_BITS, _FULLER_BITS = (
 )
 
 COLUMNS_PER_VARIANT, VALUES_PER_COLUMN = 40, 12
-EXAMPLES_PER_CLASS = 150
 TABLES_PER_BATCH = 25
 # Generated tables are easier than real ones. Strong weight decay keeps the confidences honest on real ones.
 NETWORKS, HIDDEN_UNITS, EPOCHS, WEIGHT_DECAY = 3, 96, 14, 0.5

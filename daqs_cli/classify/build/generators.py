@@ -7,6 +7,8 @@ import string
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
+from daqs_cli.classes.dates import SPREADSHEET_DAY_ZERO
+
 Write = Callable[[str, int], list[str]]  # values from a template
 
 DATE_FORMATS = {
@@ -26,7 +28,6 @@ TIMESTAMP_FORMATS = [
         "%d/%m/%Y %H:%M:%S",
     ),
 ]
-SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
 def log_uniform(rng: random.Random, low: float, high: float) -> float:
@@ -44,8 +45,9 @@ def date(rng: random.Random, write: Write, count: int) -> list[str]:
     styles = rng.choices(list(DATE_FORMATS), list(DATE_FORMATS.values()), k=rng.choice([1] * 9 + [3]))
     if rng.random() < 0.06:  # a spreadsheet has been at some of them, and of some only the year is known
         styles += rng.sample(["%Y", "{serial}", "%Y%m%d"], rng.randint(1, 3))
+    day_zero = datetime.fromisoformat(str(SPREADSHEET_DAY_ZERO))
     return [
-        moment.strftime(rng.choice(styles)).format(month=month, serial=(moment - SPREADSHEET_EPOCH).days)
+        moment.strftime(rng.choice(styles)).format(month=month, serial=(moment - day_zero).days)
         for moment, month in zip(_moments(rng, count), write("{month}", count), strict=True)
     ]
 
