@@ -42,13 +42,14 @@ def continued_schema(
 ) -> Classified:
     """Options overrule the edits of an earlier run's schema.json, which overrule what is detected."""
     from daqs_cli.classify.stages import classify_document
-    from daqs_cli.pipeline import infer_schema
+    from daqs_cli.pipeline import at_hand, infer_schema
     from daqs_cli.runs.schema_edits import apply_edits
 
     document, edits = past.edited(inputs.document, inputs.given_document)
     document = configured(replace(inputs, document=document), settings, classes, ignore).document
-    scores = classify_document(document, inputs.tables, until="bayes")
-    schema = infer_schema(document if inputs.given_document else scores, inputs.tables)
+    tables = at_hand(inputs.tables)
+    scores = classify_document(document, tables, until="bayes")
+    schema = infer_schema(document if inputs.given_document else scores, tables)
     # Pairing takes a null counterpart as final only in a finished schema.
     return Classified(apply_edits(schema, edits, ("counterpart",))[0], scores, edits)
 
@@ -62,12 +63,12 @@ def continued_claims(
     ignore: list[str] | None,
 ) -> tuple[pa.Table, list[str | Path]]:
     """The claims that `run --previous` would write, and every file that was input."""
-    from daqs_cli.align.attributes import stack_claims
     from daqs_cli.classes.schema import schema_of
+    from daqs_cli.pipeline import claims_of
     from daqs_cli.runs.continuation import Past
     from daqs_cli.runs.folder import FILES
 
     past = Past.of(previous, None, note)
     schema = schema_of(continued_schema(inputs, past, settings, classes, ignore).document)
     ids = past.resolve(inputs.tables(), schema, threshold).ids
-    return stack_claims(inputs.tables(), schema, ids), [*inputs.paths, *(previous / name for name in FILES)]
+    return claims_of(inputs.tables(), schema, ids), [*inputs.paths, *(previous / name for name in FILES)]

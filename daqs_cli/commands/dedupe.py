@@ -12,6 +12,7 @@ from daqs_cli.commands.inputs import load
 from daqs_cli.commands.matching import SchemaFile, Threshold
 from daqs_cli.commands.options import Delimiter, Encoding, Files, Header, Output, Sheet, TableFormat, Verbatim
 from daqs_cli.commands.outputs import write_table
+from daqs_cli.commands.scheduling import Scheduler, workers_of
 from daqs_cli.tables.read import ReadOptions
 
 
@@ -32,6 +33,7 @@ def dedupe(
     encoding: Encoding = None,
     header: Header = None,
     sheet: Sheet = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find the duplicates within and across tables, and write every row with its entity.
 
@@ -39,19 +41,18 @@ def dedupe(
 
     Example: daqs dedupe crm.csv billing.csv -o claims.csv
     """
-    from daqs_cli.align.attributes import stack_claims
     from daqs_cli.classes.schema import schema_of
     from daqs_cli.match.duplicates import find_duplicates
-    from daqs_cli.match.records import prepare_records
-    from daqs_cli.pipeline import infer_schema
+    from daqs_cli.pipeline import claims_of, infer_schema, store_of
 
     settings = given_settings(config, model, headers=False if ignore_headers else None)
-    inputs = load(files, ReadOptions(delimiter, encoding, header, sheet), schema)
-    if previous:
-        claims, protect = continued_claims(inputs, previous, threshold, settings, classes, ignore)
-        write_table(claims, output, format, verbatim, protect)
-        return
-    inputs = configured(inputs, settings, classes, ignore)
-    columns, tables = schema_of(infer_schema(inputs.document, inputs.tables)), inputs.tables()
-    matching = find_duplicates(prepare_records(tables, columns), threshold)
-    write_table(stack_claims(tables, columns, matching.entities), output, format, verbatim, inputs.paths)
+    with workers_of(scheduler) as workers:
+        inputs = load(files, ReadOptions(delimiter, encoding, header, sheet, workers=workers), schema)
+        if previous:
+            claims, protect = continued_claims(inputs, previous, threshold, settings, classes, ignore)
+            write_table(claims, output, format, verbatim, protect)
+            return
+        inputs = configured(inputs, settings, classes, ignore)
+        columns, tables = schema_of(infer_schema(inputs.document, inputs.tables)), inputs.tables()
+        entities = find_duplicates(store_of(tables, columns), threshold).entities
+        write_table(claims_of(tables, columns, entities), output, format, verbatim, inputs.paths)

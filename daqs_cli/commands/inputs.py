@@ -16,7 +16,7 @@ from daqs_cli.tables.content import file_bytes, stream_bytes
 from daqs_cli.tables.documents import Document
 from daqs_cli.tables.header import Row
 from daqs_cli.tables.names import unique_names
-from daqs_cli.tables.read import parse_input, source_of
+from daqs_cli.tables.read import handed_over, parse_input, read_file, source_of
 from daqs_cli.tables.table import ReadOptions, Table
 from daqs_cli.tables.terminal import printable
 
@@ -56,7 +56,7 @@ class Argument:
     @property
     def lasting_path(self) -> str | None:
         """The path, if a later command can read the same content from it and JSON can hold it."""
-        lasting = self.path != STDIN and os.path.isfile(self.path) and not DESCRIPTOR.match(self.path)
+        lasting = self.path != STDIN and documents.is_stored(self.path) and not DESCRIPTOR.match(self.path)
         return self.path if lasting and self.path.isprintable() else None
 
 
@@ -150,7 +150,8 @@ def parse_arguments(arguments: Arguments) -> list[Argument]:
     return given
 
 
-def read_argument(argument: Argument, options: ReadOptions) -> Table | dict[str, Any]:
+def read_stream(argument: Argument, options: ReadOptions) -> Table | dict[str, Any]:
+    """What no other process can read: stdin, or a pipe that has a path."""
     if argument.path != STDIN:
         data = file_bytes(argument.path)
     elif sys.stdin is None or sys.stdin.isatty():
@@ -158,6 +159,15 @@ def read_argument(argument: Argument, options: ReadOptions) -> Table | dict[str,
     else:
         data = stream_bytes(sys.stdin.buffer)
     found = parse_input(data, argument.name, options, word_votes)
+    return found if isinstance(found, dict) else handed_over(found, options)
+
+
+def read_argument(argument: Argument, options: ReadOptions) -> Table | dict[str, Any]:
+    found = (
+        read_file(argument.path, options, word_votes)
+        if argument.lasting_path
+        else read_stream(argument, options)
+    )
     if isinstance(found, dict):
         return found
     # The number of a file descriptor can differ from run to run, so it makes no name.

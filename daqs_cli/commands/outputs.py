@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.atomic import Content, write_file
+from daqs_cli.tables.spread import Spread
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -33,8 +35,15 @@ def chosen_format(output: Path | None, format: str | None, default: str = "csv")
     return FORMAT_OF_EXTENSION.get(Path(output.name.lower().removesuffix(".gz")).suffix, default)
 
 
+def names_folder(output: Path, format: str | None) -> bool:
+    """A folder that exists, or with `--format parquet` a new name without an extension."""
+    if output.exists():
+        return output.is_dir() and format in (None, "parquet")
+    return format == "parquet" and not output.suffix and str(output) != "-"
+
+
 def write_table(
-    table: pa.Table,
+    table: pa.Table | Spread,
     output: Path | None = None,
     format: str | None = None,
     verbatim: bool = False,
@@ -42,6 +51,9 @@ def write_table(
 ) -> None:
     from daqs_cli.tables.write import table_pieces
 
+    if isinstance(table, Spread) and output and names_folder(output, format):
+        table.write_folder(output, protect)
+        return
     format = chosen_format(output, format)
     if format in BINARY_FORMATS and output is None and sys.stdout.isatty():
         raise DaqsError(f"{format} is not text and cannot be shown in a terminal; add -o FILE.{format}")
@@ -61,10 +73,14 @@ def write_output(content: Content, output: Path | None = None, protect: Iterable
         write_stdout(pieces)
         return
     if output.suffix.lower() == ".gz":
-        import gzip
-
-        pieces = [gzip.compress(b"".join(pieces), compresslevel=6, mtime=0)]
+        pieces = gzipped(pieces)
     write_file(output, pieces, [*protect, "/dev/stdin"])  # stdin may be a file too
+
+
+def gzipped(pieces: Iterable[bytes | memoryview]) -> Iterator[bytes]:
+    packer = zlib.compressobj(wbits=16 + zlib.MAX_WBITS)  # with gzip's header, and no date in it
+    yield from map(packer.compress, pieces)
+    yield packer.flush()
 
 
 def write_stdout(pieces: Iterable[bytes | memoryview]) -> None:

@@ -6,6 +6,7 @@ import typer
 from daqs_cli.commands.inputs import load, load_tables
 from daqs_cli.commands.options import Delimiter, Encoding, Output, Sheet, TableFormat, Verbatim
 from daqs_cli.commands.outputs import chosen_format, write_output, write_table
+from daqs_cli.commands.scheduling import Scheduler, workers_of
 from daqs_cli.tables.read import ReadOptions, read_table
 
 Strategy = Literal["least-cost", "most-likely", "most-reliable", "majority", "weighted-majority"]
@@ -50,6 +51,7 @@ def reconcile(
     delimiter: Delimiter = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Merge each entity's claims into one golden record, at the least expected cost.
 
@@ -62,22 +64,31 @@ def reconcile(
     from daqs_cli.reconcile.claims import with_key_columns
     from daqs_cli.reconcile.golden import reconcile_claims
     from daqs_cli.reconcile.workload import at, parse_workload
+    from daqs_cli.tables.spread import map_parts
     from daqs_cli.tables.yaml_files import read_yaml
 
+    detailed = chosen_format(output, format) == "json"
+    if detailed and scheduler:
+        raise typer.BadParameter(
+            "JSON is built in one process; write CSV, JSON Lines or Parquet, and add --with-confidence",
+            param_hint="--scheduler",
+        )
     stated = parse_workload(read_yaml(workload), str(workload)) if workload else None
-    (table,) = load_tables([claims], ReadOptions(delimiter, encoding, True, sheet))
-    with at(table.path or "stdin"):
-        data = with_key_columns(table.data, entity, source)
-    result = reconcile_claims(
-        data,
-        stated,
-        schema_of(load([], schema=schema).document) if schema else None,
-        strategy,
-        seed,
-        read_table(verified, ReadOptions(header=True)).data if verified else None,
-    )
-    inputs = [path for path in (table.path, workload, schema, verified) if path]
-    if chosen_format(output, format) == "json":
+    with workers_of(scheduler) as workers:
+        (table,) = load_tables([claims], ReadOptions(delimiter, encoding, True, sheet, workers=workers))
+        with at(table.path or "stdin"):
+            data = map_parts(table.data, lambda part, start: with_key_columns(part, entity, source, start))
+        columns = schema_of(load([], schema=schema).document) if schema else None
+        known = read_table(verified, ReadOptions(header=True)).data if verified else None
+        inputs = [path for path in (table.path, workload, schema, verified) if path]
+        if workers:
+            from daqs_cli.scale.reconciling import reconcile_parts
+
+            golden, _ = reconcile_parts(data, stated, columns, strategy, seed, known, with_confidence)
+            write_table(golden, output, format, verbatim, protect=inputs)
+            return
+    result = reconcile_claims(data, stated, columns, strategy, seed, known)
+    if detailed:
         write_output(json_pieces(result.details()), output, protect=inputs)
     else:
         write_table(result.golden(with_confidence), output, format, verbatim, protect=inputs)

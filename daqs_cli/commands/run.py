@@ -12,6 +12,7 @@ from daqs_cli.commands.inputs import load
 from daqs_cli.commands.matching import SchemaFile, Threshold
 from daqs_cli.commands.options import Delimiter, Encoding, Files, Header, Sheet
 from daqs_cli.commands.outputs import console
+from daqs_cli.commands.scheduling import Scheduler, workers_of
 from daqs_cli.tables.read import ReadOptions
 from daqs_cli.tables.terminal import printable
 
@@ -41,6 +42,7 @@ def run(
     encoding: Encoding = None,
     header: Header = None,
     sheet: Sheet = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Do the whole job: read the tables, find the duplicates, and write one clean list.
 
@@ -54,10 +56,10 @@ def run(
         raise typer.BadParameter("it starts anew, so it cannot go with --previous", param_hint="--fresh")
     if str(output) == "-":
         raise typer.BadParameter("a run is a folder; for stdout use dedupe and reconcile", param_hint="-o")
-    with progress() as step:
+    with progress() as step, workers_of(scheduler) as workers:
         step("Reading")
         settings = given_settings(config, model, headers=False if ignore_headers else None)
-        inputs = load(files, ReadOptions(delimiter, encoding, header, sheet), schema)
+        inputs = load(files, ReadOptions(delimiter, encoding, header, sheet, workers=workers), schema)
 
         from daqs_cli.reconcile.workload import parse_workload
         from daqs_cli.report.html import render_report

@@ -1,5 +1,6 @@
 """A table of claims, indexed by entity and source."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -19,6 +20,17 @@ SAMPLED_LONE_ROWS = 5_000
 # Enough that a small source shows a day above 12, and so its date order.
 SAMPLED_ROWS_PER_SOURCE = 20
 PLAIN_NUMBER = r"^(?:0|[1-9][0-9]{0,17})$"
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    """What the rates of sampling depend on. Those of parts that hold whole entities add up."""
+
+    lone: int
+    by_source: Counter[str]
+
+    def __add__(self, other: "RowCounts") -> "RowCounts":
+        return RowCounts(self.lone + other.lone, self.by_source + other.by_source)
 
 
 @dataclass(frozen=True)
@@ -47,17 +59,25 @@ class Claims:
         """Which sources have any value in a column."""
         return group_any(self.source[self.filled(name)], len(self.sources))
 
-    def sample(self, keep: pa.Array | None = None) -> "Claims":
-        """Whole entities chosen by the hash of their ids, and those in `keep`."""
-        lone = np.bincount(self.entity)[self.entity] == 1
+    def row_counts(self) -> RowCounts:
+        by_source = Counter(dict(zip(self.sources, np.bincount(self.source).tolist(), strict=True)))
+        return RowCounts(int((np.bincount(self.entity) == 1).sum()), by_source)
+
+    def drawn(self, counts: RowCounts, keep: pa.Array | None = None) -> Array:
+        """Which entities are sampled: some by the hash of their ids, and those in `keep`."""
         rate = np.where(
-            lone, SAMPLED_LONE_ROWS / max(lone.sum(), 1), SAMPLED_ROWS_WITH_COMPANY / max((~lone).sum(), 1)
+            np.bincount(self.entity)[self.entity] == 1,
+            SAMPLED_LONE_ROWS / max(counts.lone, 1),
+            SAMPLED_ROWS_WITH_COMPANY / max(counts.by_source.total() - counts.lone, 1),
         )
-        rate = np.maximum(rate, SAMPLED_ROWS_PER_SOURCE / np.bincount(self.source)[self.source])
+        of_source = np.array([counts.by_source[source] for source in self.sources])
+        rate = np.maximum(rate, SAMPLED_ROWS_PER_SOURCE / of_source[self.source])
         draw = mix(hash_strings(self.ids)) / 2.0**64
         chosen = group_any(self.entity[draw[self.entity] < rate], len(self.ids))
-        if keep is not None:
-            chosen |= mask(pc.is_in(self.ids, keep))
+        return chosen if keep is None else chosen | mask(pc.is_in(self.ids, keep))
+
+    def sample(self, keep: pa.Array | None = None) -> "Claims":
+        chosen = self.drawn(self.row_counts(), keep)
         rows = np.flatnonzero(chosen[self.entity])
         return Claims(
             self.ids.filter(chosen),
@@ -87,7 +107,7 @@ class Claims:
         )
 
 
-def with_key_columns(table: pa.Table, entity: str, source: str) -> pa.Table:
+def with_key_columns(table: pa.Table, entity: str, source: str, rows_before: int = 0) -> pa.Table:
     """Call these two columns `entity` and `source`; an attribute that has either name gets another."""
     names = table.column_names
     with at("give claims from `daqs dedupe`, or name the columns with --entity and --source"):
@@ -95,20 +115,30 @@ def with_key_columns(table: pa.Table, entity: str, source: str) -> pa.Table:
     if len(keys) == 1:
         raise DaqsError("--entity and --source name the same column; name two columns")
     if (unnamed := pc.index(table[next(iter(keys))], "").as_py()) >= 0:
-        raise DaqsError(f"row {unnamed + 1} has no entity; give a row without duplicates an id of its own")
+        raise DaqsError(
+            f"row {rows_before + unnamed + 1} has no entity; give a row without duplicates an id of its own"
+        )
     displaced = {name: unused_name(name, names) for name in keys.values()}
     return table.rename_columns([(displaced | keys).get(name, name) for name in names])
 
 
-def index_claims(table: pa.Table) -> Claims:
-    """Every column but `entity`, `source` and a `row` of numbers is an attribute."""
+def has_row_numbers(table: pa.Table) -> bool:
+    return "row" in table.column_names and bool(
+        mask(pc.ascii_is_decimal(table["row"].cast(pa.string()))).all()
+    )
+
+
+def index_claims(table: pa.Table, numbered: bool = True) -> Claims:
+    """Every column but `entity`, `source` and a `row` of numbers is an attribute.
+
+    For a part of a table, `numbered` is `has_row_numbers` of the whole.
+    """
     texts = parallel_map(lambda column: whole(column).cast(pa.string()).fill_null(""), table.columns)
     columns = dict(zip(table.column_names, texts, strict=True))
     (entity, ids), (source, sources) = parallel_map(
-        _sorted_codes, [columns.pop("entity"), columns.pop("source")]
+        sorted_codes, [columns.pop("entity"), columns.pop("source")]
     )
-    numbered = "row" in columns and mask(pc.ascii_is_decimal(columns["row"])).all()
-    row_numbers = columns.pop("row") if numbered else None
+    row_numbers = columns.pop("row") if numbered and has_row_numbers(table) else None
     return Claims(ids, sources.to_pylist(), entity, source, columns, row_numbers)
 
 
@@ -117,7 +147,7 @@ def unused_name(name: str, taken: list[str]) -> str:
     return next(option for option in options if option not in taken)
 
 
-def _sorted_codes(column: pa.Array) -> tuple[Array, pa.Array]:
+def sorted_codes(column: pa.Array) -> tuple[Array, pa.Array]:
     """Shorter names come first, so that 2 precedes 10."""
     if mask(pc.match_substring_regex(column, PLAIN_NUMBER)).all():  # as numbers they sort five times faster
         codes, distinct = encode(column.cast(pa.int64()))

@@ -54,14 +54,21 @@ def learn_model(
     verified: pa.Table | None = None,
 ) -> Model:
     """`verified` has an `entity` column and values known to be true, under the golden records' names."""
-    workload = workload or Workload()
-    if verified is not None:
-        verified = _checked_entities(verified, claims)
-    sample = claims.sample(keep=None if verified is None else verified["entity"].combine_chunks())
+    return learn_from_sample(claims.sample(verified_ids(verified)), workload, schema, verified)
+
+
+def learn_from_sample(
+    sample: Claims, workload: Workload | None, schema: Schema | None, verified: pa.Table | None
+) -> Model:
+    workload, sources = workload or Workload(), sample.sources
+    if verified and not mask(pc.is_in(verified["entity"], sample.ids)).any():
+        raise DaqsError(
+            "no entity of the verified values is in the claims; use the ids of the golden records"
+        )
     layout = learn_layout(sample, claim_columns(sample, schema or {}))
     sample = layout.conform(sample)
     names = [name for name in sample.values if name not in layout.spare or sample.filled(name).any()]
-    queries, givens = read_queries(workload, names), _givens(workload, names, claims.sources)
+    queries, givens = read_queries(workload, names), _givens(workload, names, sources)
     if verified is not None:
         with at("verified values"):
             verified = verified.rename_columns(
@@ -80,13 +87,13 @@ def learn_model(
 
     def prepare(attribute: Attribute) -> Learner:
         found = mark_flaws(checked, attribute, gather_candidates(checked, attribute), times)
-        stated = [attribute.given.reliability.get(name, np.nan) for name in claims.sources]
+        stated = [attribute.given.reliability.get(name, np.nan) for name in sources]
         tests = [test for test in comparisons_of(queries, attribute.name) if test.operator == "in"]
         literals = [literal.text for test in tests for literal in test.literals]
         return Learner(attribute, found, np.array([*stated, 1, np.nan]), literals)
 
     trust = dict(zip(attributes, learn_trust(parallel_map(prepare, attributes.values())), strict=True))
-    return Model(layout, attributes, claims.sources, trust, workload, queries, verified)
+    return Model(layout, attributes, sources, trust, workload, queries, verified)
 
 
 def _givens(workload: Workload, names: Sequence[str], sources: Sequence[str]) -> dict[str, Given]:
@@ -101,18 +108,16 @@ def _givens(workload: Workload, names: Sequence[str], sources: Sequence[str]) ->
     return givens
 
 
-def _checked_entities(verified: pa.Table, claims: Claims) -> pa.Table:
+def verified_ids(verified: pa.Table | None) -> pa.Array | None:
+    if verified is None:
+        return None
     if "entity" not in verified.column_names:
         raise DaqsError("the verified values have no 'entity' column; lay them out like the golden records")
     codes, ids = encode(verified["entity"])
     if len(ids) < len(codes):
         repeated = ids[int(np.bincount(codes).argmax())].as_py()
         raise DaqsError(f"the verified values have entity {excerpt(repeated)} twice; keep one row")
-    if len(ids) and not mask(pc.is_in(ids, claims.ids)).any():
-        raise DaqsError(
-            "no entity of the verified values is in the claims; use the ids of the golden records"
-        )
-    return verified
+    return ids
 
 
 def _with_users_values(

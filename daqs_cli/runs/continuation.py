@@ -10,7 +10,7 @@ import pyarrow as pa
 from daqs_cli.arrays import Array
 from daqs_cli.classes.schema import Schema
 from daqs_cli.match.duplicates import Matching, find_duplicates
-from daqs_cli.match.records import prepare_records
+from daqs_cli.pipeline import store_of
 from daqs_cli.runs.decisions import DIFFERENT, SAME, Decision, check_consistent, ends_of, latest, rules_of
 from daqs_cli.runs.fingerprints import Roster, roster_of
 from daqs_cli.runs.folder import REVIEW, SCHEMA, RunFolder
@@ -79,13 +79,13 @@ class Past:
         return document, edits
 
     def resolve(self, tables: Sequence[Table], schema: Schema, threshold: float) -> Resolved:
-        records, roster = prepare_records(tables, schema), roster_of(tables, schema)
+        store, roster = store_of(tables, schema), roster_of(tables, schema)
         followed = [_followed(folder, roster, tables, schema) for folder in self.folders]
         decisions = latest(decision for _, some in followed for decision in some)
         check_consistent(decisions)
         self._note_on(decisions)
         rules = rules_of(decisions, roster)
-        matching = find_duplicates(records, threshold, rules[SAME], rules[DIFFERENT])
+        matching = find_duplicates(store, threshold, rules[SAME], rules[DIFFERENT])
         if self.baseline is None:
             ids = matching.entities
             changes = list_changes(ids[:0], np.zeros_like(ids), ids)

@@ -2,21 +2,41 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import mask
 from daqs_cli.classes.catalog import EVIDENCE
 from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.classes.registry import clean
-from daqs_cli.classes.schema import Schema
+from daqs_cli.classes.schema import Column, Schema
 from daqs_cli.match.records import Filler
 from daqs_cli.runs.fingerprints import CELLS, Roster
+from daqs_cli.tables.spread import in_parts
 from daqs_cli.tables.table import Table
 
 SEARCHED_ROWS = 10_000  # filler that is worth a mention shows in a sample of this size
 LEAST_ROWS = 3  # an invalid value in fewer is a typo
+
+
+def _void_values(column: Column, cells: pa.ChunkedArray) -> pa.Array:
+    values, counts = pc.value_counts(cells).flatten()
+    void = mask(clean(column.measure, values).is_null()) & mask(pc.not_equal(values, ""))
+    values, counts = values.filter(void), counts.filter(void)
+    return values.filter(is_placeholder(values) | mask(pc.greater_equal(counts, LEAST_ROWS)))
+
+
+def _rows_holding(suspects: dict[Column, pa.Array], data: pa.Table) -> Counter[tuple[str, str]]:
+    rows: Counter[tuple[str, str]] = Counter()
+    for column, values in suspects.items():
+        if len(values):
+            cells = data[column.name]
+            for each in pc.value_counts(cells.filter(pc.is_in(cells, values))).to_pylist():
+                rows[(column.label or column.name).replace("_", " "), each["values"]] += each["counts"]
+    return rows
 
 
 def ignored_filler(
@@ -26,13 +46,8 @@ def ignored_filler(
     rows = Counter({(found.field.replace("_", " "), found.value): found.rows for found in shared})
     searched = roster.marks[CELLS] % np.uint64(len(roster) // SEARCHED_ROWS + 1) == 0
     for table, chosen in zip(tables, np.split(searched, roster.starts[1:-1]), strict=True):
-        for column in (column for column in schema[table.source] if column.role == EVIDENCE):
-            cells = table.data[column.name]
-            values, counts = pc.value_counts(cells.filter(chosen)).flatten()
-            void = mask(clean(column.measure, values).is_null()) & mask(pc.not_equal(values, ""))
-            values, counts = values.filter(void), counts.filter(void)
-            values = values.filter(is_placeholder(values) | mask(pc.greater_equal(counts, LEAST_ROWS)))
-            if len(values):
-                for each in pc.value_counts(cells.filter(pc.is_in(cells, values))).to_pylist():
-                    rows[(column.label or column.name).replace("_", " "), each["values"]] += each["counts"]
+        sample = table.data.filter(chosen)
+        suspects = {c: _void_values(c, sample[c.name]) for c in schema[table.source] if c.role == EVIDENCE}
+        for counted in in_parts(table.data, partial(_rows_holding, suspects)):
+            rows += counted
     return [Filler(*key, count) for key, count in sorted(rows.items(), key=lambda item: (-item[1], item[0]))]

@@ -4,15 +4,17 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
+import pyarrow as pa
 
 from daqs_cli.arrays import Array, hash_strings, mix, parallel_map
 from daqs_cli.classes.catalog import EVIDENCE, KEY
 from daqs_cli.classes.registry import MEASURES
 from daqs_cli.classes.schema import Column, Schema
 from daqs_cli.errors import DaqsError
+from daqs_cli.tables.spread import in_parts
 from daqs_cli.tables.table import Table
 from daqs_cli.tables.terminal import excerpt
 
@@ -107,14 +109,14 @@ def key_column(table: Table, columns: list[Column]) -> str | None:
 
     def counts_rows(name: str) -> bool:
         rows = table.data.num_rows
-        return rows > 0 and table.data[name][-1].as_py() in (str(rows), str(rows - 1))
+        return rows > 0 and table.data.slice(rows - 1)[name][0].as_py() in (str(rows), str(rows - 1))
 
     return min(keys, key=counts_rows, default=None)
 
 
-def _marks(table: Table, columns: list[Column]) -> Array:
-    key, marks = key_column(table, columns), np.zeros((MARKS, table.data.num_rows), np.uint64)
-    hashed = parallel_map(lambda column: hash_strings(table.data[column.name]), columns)
+def _marks(data: pa.Table, columns: list[Column], key: str | None) -> Array:
+    marks = np.zeros((MARKS, data.num_rows), np.uint64)
+    hashed = parallel_map(lambda column: hash_strings(data[column.name]), columns)
     for column, hashes in zip(columns, hashed, strict=True):
         marks[CELLS] += hashes * np.uint64(2 * zlib.crc32(column.name.encode()) + 1)
         if column.name == key:
@@ -128,5 +130,8 @@ def _marks(table: Table, columns: list[Column]) -> Array:
 
 
 def roster_of(tables: Sequence[Table], schema: Schema) -> Roster:
-    marks = [_marks(table, schema[table.source]) for table in tables]
+    marks = []
+    for table in tables:
+        columns = schema[table.source]
+        marks += in_parts(table.data, partial(_marks, columns=columns, key=key_column(table, columns)))
     return Roster({table.source: table.data.num_rows for table in tables}, np.hstack(marks))

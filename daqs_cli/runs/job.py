@@ -6,10 +6,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from daqs_cli.align.attributes import stack_claims
-from daqs_cli.classes.schema import schema_of
+from daqs_cli.classes.schema import Schema, schema_of
 from daqs_cli.match.doubts import Doubt, find_doubts
 from daqs_cli.match.records import Filler
+from daqs_cli.pipeline import claims_of
 from daqs_cli.reconcile.golden import reconcile_claims
 from daqs_cli.reconcile.workload import Workload
 from daqs_cli.runs.continuation import Past, Resolved
@@ -39,6 +39,17 @@ class Outcome:
         return Portraits(self.claims, schema_of(self.document))
 
 
+def _reconciled(
+    claims: pa.Table, workload: Workload | None, schema: Schema | None
+) -> tuple[pa.Table, dict[str, Any]]:
+    if not isinstance(claims, pa.Table):
+        from daqs_cli.scale.reconciling import reconcile_parts
+
+        return reconcile_parts(claims, workload, schema, summarised=True)
+    result = reconcile_claims(claims, workload, schema)
+    return result.golden(), result.summary()
+
+
 def do_job(
     tables: list[Table],
     document: Document,
@@ -55,8 +66,8 @@ def do_job(
     doubts, count = find_doubts(resolved.matching, rules_of(resolved.decisions, resolved.roster)[SAME])
     filler = ignored_filler(tables, schema, resolved.matching.store.filler, resolved.roster)
     step("Choosing the golden values")
-    claims = stack_claims(tables, schema, resolved.ids)
-    result = reconcile_claims(claims, workload, schema if overruled else None)
+    claims = claims_of(tables, schema, resolved.ids)
+    golden, costs = _reconciled(claims, workload, schema if overruled else None)
     return Outcome(
         tables,
         document,
@@ -64,8 +75,8 @@ def do_job(
         threshold,
         overruled,
         claims,
-        result.golden(),
-        result.summary(),
+        golden,
+        costs,
         doubts,
         count,
         filler,

@@ -9,7 +9,7 @@ from daqs_cli.errors import DaqsError
 from daqs_cli.tables.header import WordVotes
 from daqs_cli.tables.json_text import check_nesting
 from daqs_cli.tables.keys import check_keys
-from daqs_cli.tables.read import read_table
+from daqs_cli.tables.read import handed_over, read_table
 from daqs_cli.tables.table import Reading, ReadOptions, Table, is_delimiter
 from daqs_cli.tables.terminal import excerpt
 
@@ -109,13 +109,18 @@ def recorded_options(entry: Entry, given: ReadOptions) -> ReadOptions:
     """The way the entry says to read its file, but for what the user's flags settle."""
     read = entry.get("read") or {}
     recorded = ReadOptions(**{option.name: read.get(option.name) for option in fields(ReadOptions)})
-    return replace(recorded, **{key: value for key, value in asdict(given).items() if value is not None})
+    return replace(recorded, **{key: value for key, value in vars(given).items() if value is not None})
 
 
 def located(path: str, document_path: str | None) -> str:
     """A relative path counts from the current folder, or else from the document's own."""
     beside = os.path.join(os.path.dirname(document_path or ""), path)
     return beside if not os.path.exists(path) and os.path.exists(beside) else path
+
+
+def is_stored(path: str) -> bool:
+    """A file or a folder of Parquet files, as opposed to a pipe or a device."""
+    return os.path.isfile(path) or os.path.isdir(path)
 
 
 def table_of(entry: Entry, name: str, options: ReadOptions, word_votes: WordVotes) -> Table:
@@ -127,8 +132,8 @@ def table_of(entry: Entry, name: str, options: ReadOptions, word_votes: WordVote
         path = f"{name}, table {excerpt(source)}"
         as_written = ReadOptions(",", header=True, title_rows=0)
         data = read_delimited(entry[EMBEDDED].encode(), path, "utf-8", as_written, None).data
-        table = Table(source, data, None, Reading(**(entry.get("read") or {})))
-    elif path is None or "\0" in path or not os.path.isfile(path):
+        table = handed_over(Table(source, data, None, Reading(**(entry.get("read") or {}))), options)
+    elif path is None or "\0" in path or not is_stored(path):
         problem = "has no path" if path is None else f"is at {path!r}, where there is no file"
         raise DaqsError(
             f"{name}: the table {excerpt(source)} {problem}; correct its path or run from its folder"

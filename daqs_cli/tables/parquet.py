@@ -1,6 +1,8 @@
 """Parquet, in and out."""
 
 import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,10 +23,21 @@ def encode_parquet(table: pa.Table) -> memoryview:
     return memoryview(sink.getvalue())
 
 
-def read_parquet(data: Bytes, name: str) -> pa.Table:
+@contextmanager
+def refusing_damage(name: str) -> Iterator[None]:
     try:
+        yield
+    except (pa.ArrowException, OSError, UnicodeError):
+        raise DaqsError(
+            f"{name}: the Parquet file is damaged or cut short; copy or export it again"
+        ) from None
+
+
+def read_parquet(data: Bytes, name: str, row_groups: Sequence[int] | None = None) -> pa.Table:
+    with refusing_damage(name):
         metadata = pq.read_metadata(pa.BufferReader(data))
-        groups = [metadata.row_group(group) for group in range(metadata.num_row_groups)]
+        row_groups = range(metadata.num_row_groups) if row_groups is None else row_groups
+        groups = [metadata.row_group(group) for group in row_groups]
         limits.check_shape(name, sum(group.num_rows for group in groups), metadata.num_columns)
         limits.check_unpacked(name, sum(group.total_byte_size for group in groups), len(data))
         # As dictionaries, a long value that many rows share can be measured before it is written out.
@@ -33,14 +46,10 @@ def read_parquet(data: Bytes, name: str) -> pa.Table:
             for place in range(metadata.num_columns)
             if not metadata.schema.column(place).max_repetition_level
         ]
-        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read()
+        table = pq.ParquetFile(pa.BufferReader(data), read_dictionary=flat).read_row_groups(row_groups)
         table.validate(full=True)
         limits.check_unpacked(name, sum(written_out_size(chunk) for c in table.columns for chunk in c.chunks))
         names = table.column_names
-    except (pa.ArrowException, OSError, UnicodeError):
-        raise DaqsError(
-            f"{name}: the Parquet file is damaged or cut short; copy or export it again"
-        ) from None
     columns = []
     for label, column in zip(names, table.columns, strict=True):
         try:

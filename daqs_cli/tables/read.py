@@ -13,7 +13,7 @@ from daqs_cli.tables.header import WordVotes
 from daqs_cli.tables.json_text import parse_if_versioned
 from daqs_cli.tables.table import Reading, ReadOptions, Table
 
-__all__ = ["ReadOptions", "parse_input", "read_table"]
+__all__ = ["ReadOptions", "handed_over", "parse_input", "read_file", "read_table"]
 
 # A header such as [id],[name] starts like JSON, so the second token counts as well.
 JSON_START = re.compile(rb'\s*(?:\{\s*(?:["}]|\Z)|\[\s*(?:[\[\]{"]|\Z))')
@@ -32,10 +32,20 @@ NOT_TABLES = {
 def read_table(
     path: str | Path, options: ReadOptions | None = None, word_votes: WordVotes | None = None
 ) -> Table:
-    found = parse_input(file_bytes(path), str(path), options or ReadOptions(), word_votes)
+    found = read_file(str(path), options or ReadOptions(), word_votes)
     if isinstance(found, dict):
         raise DaqsError(f"{path}: JSON written by a daqs command, not a table; give the table itself")
     return replace(found, source=source_of(str(path)), path=str(path))
+
+
+def read_file(path: str, options: ReadOptions, word_votes: WordVotes | None) -> Table | dict[str, Any]:
+    if options.workers:
+        return options.workers.read(path, options, word_votes)
+    return parse_input(file_bytes(path), path, options, word_votes)
+
+
+def handed_over(table: Table, options: ReadOptions) -> Table:
+    return options.workers.spread(table) if options.workers else table
 
 
 def source_of(path: str) -> str:

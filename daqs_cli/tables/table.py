@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from daqs_cli.tables.header import WordVotes
 
 FORMAT_NAMES = {"csv": "CSV", "json": "JSON", "jsonl": "JSON Lines", "parquet": "Parquet"}
 SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes", "": "one column"}
@@ -14,6 +16,17 @@ SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "pipes",
 
 def is_delimiter(text: str) -> bool:
     return len(text) <= 1 and text.isascii() and text not in ('"', "\r", "\n", "\0")
+
+
+class Workers(Protocol):
+    """Other processes, which keep the tables. A table's `data` is then a tables.spread.Spread."""
+
+    def read(
+        self, path: str, options: ReadOptions, word_votes: WordVotes | None
+    ) -> Table | dict[str, Any]: ...
+
+    def spread(self, table: Table) -> Table:
+        """Hand over a table that this process had to read itself."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +38,7 @@ class ReadOptions:
     header: bool | None = None
     sheet: str | None = None
     title_rows: int | None = None
+    workers: Workers | None = None
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import codecs
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.tables.cells import concatenated, containing, layout_of, rewrite
 from daqs_cli.tables.formula_guard import guard
+from daqs_cli.tables.spread import Spread
 from daqs_cli.tables.table import SEPARATOR_NAMES
 
 BATCH_ROWS = 16_384  # a batch's columns stay in the processor's cache
@@ -23,8 +24,12 @@ def encode_table(table: pa.Table, format: str = "csv", verbatim: bool = False, b
     return b"".join(table_pieces(table, format, verbatim, bom))
 
 
-def table_pieces(table: pa.Table, format: str = "csv", verbatim: bool = False, bom: bool = False) -> Pieces:
+def table_pieces(
+    table: pa.Table | Spread, format: str = "csv", verbatim: bool = False, bom: bool = False
+) -> Iterable[bytes | memoryview]:
     """As `encode_table`, without the cost of joining."""
+    if isinstance(table, Spread):
+        return table.pieces(format, verbatim, bom)
     match format:
         case "csv" | "tsv":
             lines = delimited_pieces(table, "," if format == "csv" else "\t", verbatim)

@@ -1,0 +1,35 @@
+"""The option that moves a command's work to a Dask cluster."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from daqs_cli.errors import DaqsError
+from daqs_cli.tables.table import Workers
+
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Do the work on Dask: a scheduler's address, or 'local' for this machine. Needs daqs[dask].",
+    ),
+]
+
+
+@contextmanager
+def workers_of(scheduler: str | None) -> Iterator[Workers | None]:
+    """For ReadOptions. Tables that the workers read stay with them, and the stages go there."""
+    if scheduler is None:
+        yield None
+        return
+    if not find_spec("distributed"):
+        raise DaqsError("--scheduler needs Dask; install it with: pip install 'daqs[dask]'")
+    from daqs_cli.scale.connection import connected
+    from daqs_cli.scale.reading import ClusterReader
+
+    with connected(scheduler) as cluster:
+        yield ClusterReader(cluster)

@@ -1,0 +1,112 @@
+"""Shuffle records by blocking key, so that each block's pairs are listed in one place."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+from distributed import Future
+
+from daqs_cli.arrays import Array, mix, run_starts, sorted_distinct, to_numpy
+from daqs_cli.match.keys import Key, block_pairs, blocks_and_records, memberships, pack
+from daqs_cli.match.records import Records
+from daqs_cli.match.score import Scorer
+from daqs_cli.match.screen import Marks, Screen
+from daqs_cli.scale.cluster import Cluster, Parcels, grouped, shards_for
+from daqs_cli.scale.frames import NUMBER, records_of
+
+
+@dataclass(frozen=True)
+class Members:
+    """Some records of some blocks. The screen needs only their marks, so their values stay behind."""
+
+    memberships: list[Array]  # by key
+    numbers: Array
+    marks: Marks
+
+
+def sampled(
+    cluster: Cluster, frames: list[Future], layout: Records, keys: list[Key], shares: list[float]
+) -> list[Array]:
+    """For each key, the memberships of a share of its blocks, without the blocks of one record."""
+    shards, shared = shards_for(layout.population), cluster.share(layout)
+    senders = [(frame, shared, keys, shares, shards) for frame in frames]
+    found = cluster.gather(cluster.shuffle(_drawn, senders, _in_company, [(layout.population,)] * shards))
+    return [np.concatenate(some) for some in zip(*found, strict=True)]
+
+
+def screened(
+    cluster: Cluster,
+    frames: list[Future],
+    scorer: Future,
+    factors: Array,
+    least: float,
+    keys: list[Key],
+    count: int,
+) -> list[Array]:
+    shards = cluster.parts_for(count)
+    senders = [(frame, scorer, keys, shards) for frame in frames]
+    return cluster.gather(cluster.shuffle(_members, senders, _passing, [(factors, least, count)] * shards))
+
+
+def neighbours(frame: pa.Table, scorer: Scorer, factors: Array, least: float) -> Array:
+    """The pairs that pass the screen in a run of consecutive records, which is one block."""
+    numbers, marks = to_numpy(frame[NUMBER]), Marks.of(scorer.on(records_of(frame, scorer.records)))
+    return _passing(
+        [Members([numbers.astype(np.uint64)], numbers, marks)], factors, least, scorer.records.population
+    )
+
+
+def _by_shard(packed: list[Array], count: int, shards: int) -> dict[int, list[Array]]:
+    places = [dict(grouped(mix(blocks_and_records(some, count)[0]) % np.uint64(shards))) for some in packed]
+    return {
+        shard: [some[own.get(shard, slice(0))] for some, own in zip(packed, places, strict=True)]
+        for shard in range(shards)
+    }
+
+
+def _drawn(frame: pa.Table, layout: Records, keys: list[Key], shares: list[float], shards: int) -> Parcels:
+    hashes, numbers, count = records_of(frame, layout).part_hashes, to_numpy(frame[NUMBER]), layout.population
+    packed = [memberships(key, hashes, numbers, count, shares[at], at) for at, key in enumerate(keys)]
+    return _by_shard(packed, count, shards)
+
+
+def _in_company(parcels: list[list[Array]], count: int) -> list[Array]:
+    kept = []
+    for some in zip(*parcels, strict=True):
+        packed = np.sort(np.concatenate(some))
+        starts = run_starts(blocks_and_records(packed, count)[0])
+        kept.append(packed[~(starts & np.roll(starts, -1))])
+    return kept
+
+
+def _members(frame: pa.Table, scorer: Scorer, keys: list[Key], shards: int) -> Parcels:
+    frame = frame.sort_by(NUMBER)
+    records, numbers = records_of(frame, scorer.records), to_numpy(frame[NUMBER])
+    marks, count, parcels = Marks.of(scorer.on(records)), records.population, {}
+    packed = [memberships(key, records.part_hashes, numbers, count) for key in keys]
+    for shard, own in _by_shard(packed, count, shards).items():
+        members = sorted_distinct(blocks_and_records(np.concatenate(own), count)[1])
+        parcels[shard] = Members(own, members, _taken([marks], np.searchsorted(numbers, members)))
+    return parcels
+
+
+def _taken(marks: list[Marks], rows: Array) -> Marks:
+    """These rows of all the marks, put end to end."""
+    rarity, ours = np.vstack([each.rarity for each in marks]), np.vstack([each.ours for each in marks])
+    theirs = [each.theirs for each in marks if each.theirs is not None]
+    return Marks(rarity[rows], ours[rows], np.vstack(theirs)[rows] if theirs else None)
+
+
+def _passing(parcels: list[Members], factors: Array, least: float, count: int) -> Array:
+    numbers = np.concatenate([parcel.numbers for parcel in parcels])
+    order = np.argsort(numbers)
+    numbers, screen, found = (
+        numbers[order],
+        Screen(_taken([each.marks for each in parcels], order), factors),
+        [],
+    )
+    for some in zip(*(parcel.memberships for parcel in parcels), strict=True):
+        left, right, _ = block_pairs(np.concatenate(some), count)
+        passes = screen.estimate(np.searchsorted(numbers, left), np.searchsorted(numbers, right)) >= least
+        found.append(pack(left[passes], right[passes]))
+    return sorted_distinct(np.concatenate(found))

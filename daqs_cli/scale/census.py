@@ -1,0 +1,106 @@
+"""What preparing records must know of all rows: swapped names, filler, crowded addresses, rare words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from distributed import Future
+
+from daqs_cli.align.fields import Field
+from daqs_cli.arrays import Array, encode, hash_strings, to_numpy, whole
+from daqs_cli.classes.filler import held_by_strangers
+from daqs_cli.classes.pairs import Values
+from daqs_cli.classes.tally import Corpus, Tally
+from daqs_cli.classes.trigrams import FEATURE_BITS, features_of, holders_of
+from daqs_cli.match.crowds import ADDRESS_FIELDS, OWN_NAMES, addresses_of
+from daqs_cli.match.parts import words_of
+from daqs_cli.match.records import name_beginnings
+from daqs_cli.scale.cluster import Cluster, Parcels, grouped, shards_for
+from daqs_cli.scale.counting import by_value, count_values, holdings, occurrences
+from daqs_cli.scale.frames import cells_of, field_of, fields_of
+
+
+@dataclass(frozen=True)
+class Census:
+    cluster: Cluster
+    frames: list[Future]
+    rows: int
+
+    def _senders(self, *shared: object) -> list[tuple[Future, ...]]:
+        futures = [self.cluster.share(value) for value in shared]
+        return [(frame, *futures) for frame in self.frames]
+
+    def names(self, given_and_family: list[Field]) -> list[Tally]:
+        senders = self._senders(given_and_family)
+        return [each.tally for each in count_values(self.cluster, _names, senders, shards_for(self.rows), 1)]
+
+    def filler(self, fields: list[Field], name: Field) -> dict[str, Array]:
+        """The hashes of the values that strangers share."""
+        sizes = np.sum(self.cluster.collect(_named_sizes, self.frames, shared=[fields, name]), axis=0)
+        least = [(field.measure.filler_share or 0) * size for field, size in zip(fields, sizes, strict=True)]
+        senders = self._senders(fields, name)
+        shards = by_value(self.cluster, _named_values, senders, shards_for(self.rows), _strangers, least)
+        return {field.name: np.concatenate(found) for field, *found in zip(fields, *shards, strict=True)}
+
+    def crowds(self, layout: list[Field], name: Field) -> Tally:
+        senders = self._senders([field for field in layout if field.name in ADDRESS_FIELDS], name)
+        return count_values(self.cluster, _residents, senders, shards_for(self.rows), OWN_NAMES + 1)[0].tally
+
+    def corpus(self, field: Field) -> Corpus:
+        """Each distinct value is first brought to one place, so that its words count once."""
+        shards = shards_for(self.rows)
+        distinct = self.cluster.shuffle(_texts, self._senders(field, shards), _distinct, [()] * shards)
+        words, trigrams = count_values(self.cluster, _pieces, [(each,) for each in distinct], shards, 2)
+        holders = trigrams.tally.count(np.arange(1 << FEATURE_BITS, dtype=np.uint64))
+        return Corpus(sum(self.cluster.collect(len, distinct)), words.tally, holders)
+
+
+def _names(frame: pa.Table, layout: list[Field]) -> list[pa.Table]:
+    hashes = np.array([field.first_hashes for field in fields_of(frame, layout)])
+    return [occurrences(side) for side in hashes[:, hashes.all(axis=0)]]
+
+
+def _named_values(frame: pa.Table, layout: list[Field], name: Field) -> list[pa.Table]:
+    names, tables = name_beginnings(field_of(frame, name)), []
+    for field in fields_of(frame, layout):
+        slots, rows = np.nonzero((field.codes >= 0) & (names >= 0))
+        tables.append(holdings(field.values.hashes[field.codes[slots, rows]], names[rows]))
+    return tables
+
+
+def _named_sizes(frame: pa.Table, layout: list[Field], name: Field) -> list[int]:
+    return list(map(len, _named_values(frame, layout, name)))
+
+
+def _strangers(tables: list[pa.Table], least_rows: list[float]) -> list[Array]:
+    found = []
+    for table, least in zip(tables, least_rows, strict=True):
+        codes, hashes = encode(table["value"])
+        filler = held_by_strangers(codes, to_numpy(table["holder"]), len(hashes), least / max(len(codes), 1))
+        found.append(to_numpy(hashes)[filler])
+    return found
+
+
+def _residents(frame: pa.Table, layout: list[Field], name: Field) -> list[pa.Table]:
+    name = field_of(frame, name)
+    rows, addresses = addresses_of(fields_of(frame, layout), name)
+    return [holdings(addresses, name.first_hashes[rows])]
+
+
+def _texts(frame: pa.Table, field: Field, shards: int) -> Parcels:
+    texts = pc.unique(cells_of(frame, field)).drop_null()
+    return {shard: texts.take(rows) for shard, rows in grouped(hash_strings(texts) % np.uint64(shards))}
+
+
+def _distinct(parcels: list[pa.Array]) -> pa.Array:
+    return whole(pc.unique(pa.chunked_array(parcels, pa.string())))
+
+
+def _pieces(texts: pa.Array) -> list[pa.Table]:
+    _, codes, words = words_of(Values(texts))
+    holders = holders_of(features_of(texts))
+    return [
+        occurrences(words, np.bincount(codes)),
+        occurrences(np.flatnonzero(holders), holders[holders > 0]),
+    ]
