@@ -17,6 +17,7 @@ BIRTH_MEDIAN = 2005  # and half of the people were born before this
 STAFF_DISTINCT = 0.6  # a column of staff has fewer distinct values than this share
 FEW_PEOPLE = 0.1  # with no header to go by, a second column of names must repeat this much to be staff
 MANY_MORE = 1.5  # and the column that names the customers has this many times as many
+FEW_ORGANIZATIONS = 0.1  # as a share of the rows
 ANSWERS = 0.6  # the share of a consent column's values that must be answers we understand
 
 _DATES = ("date", "timestamp")
@@ -55,7 +56,7 @@ def _role(column: Classified, said: set[str], table: Sequence[Classified]) -> st
         return CARRIED
     if _is_consent(column, said):
         return CONSENT
-    if "others" in said or _is_staff(column, said, table):
+    if "others" in said or _is_staff(column, said, table) or _only_groups(column, table):
         return CARRIED
     if column.label in _DATES or (column.label in _DATE_PARTS and said & {"birth", "created", "modified"}):
         return EVIDENCE if "birth" in said else CARRIED
@@ -64,6 +65,19 @@ def _role(column: Classified, said: set[str], table: Sequence[Classified]) -> st
     if column.label == "identifier" and column.profile.get("repeated", 0) <= KEY_REPEATS:
         return KEY
     return column_class(column.label).role
+
+
+def _only_groups(column: Classified, table: Sequence[Classified]) -> bool:
+    """A few publishers or brands beside many titles: the rows are not about them."""
+    return (
+        column.label == "organization"
+        and column.profile.get("distinct", 1) <= FEW_ORGANIZATIONS
+        and not any(other.label in ("full_name", "family_name") for other in table)
+        and any(
+            other.label in ("text", "organization") and other.profile.get("distinct", 0) > STAFF_DISTINCT
+            for other in table
+        )
+    )
 
 
 def _is_staff(column: Classified, said: set[str], table: Sequence[Classified]) -> bool:

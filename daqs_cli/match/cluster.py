@@ -49,7 +49,7 @@ def connect(labels: Array, left: Array, right: Array) -> Array:
             labels = deeper
 
 
-def _best(count: int, left: Array, right: Array, values: Array) -> Array:
+def best_links(count: int, left: Array, right: Array, values: Array) -> Array:
     best = np.zeros(count, values.dtype)
     np.maximum.at(best, left, values)
     np.maximum.at(best, right, values)
@@ -62,7 +62,7 @@ def _merging(labels: Array, links: Links, threshold: float) -> Array:
     chosen = np.flatnonzero(links.bits > threshold)
     ours, theirs, margin = left[chosen], right[chosen], links.bits[chosen] - np.float32(threshold)
     capped = np.minimum(margin, CERTAIN)
-    best = _best(count, ours, theirs, capped)
+    best = best_links(count, ours, theirs, capped)
     near = capped >= np.maximum(best[ours], best[theirs]) - NEARLY_BEST
     chosen, ours, theirs, margin = chosen[near], ours[near], theirs[near], margin[near]
     merged = connect(np.arange(count, dtype=np.int32), ours, theirs)
@@ -72,7 +72,7 @@ def _merging(labels: Array, links: Links, threshold: float) -> Array:
     # Of two clusters that must not merge, the one with the weaker best link waits. No two links
     # rank the same, so the strongest of all always merges.
     rank = margin.view(np.uint32).astype(np.int64) << 32 | np.arange(len(chosen))
-    strength = _best(count, ours, theirs, rank)
+    strength = best_links(count, ours, theirs, rank)
     one, other = left[clashes], right[clashes]
     waits = np.zeros(count, bool)
     waits[np.where(strength[one] < strength[other], one, other)] = True

@@ -7,7 +7,7 @@ import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.match.blocking import candidate_pairs, sample_pairs
-from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, connect
+from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, best_links, connect
 from daqs_cli.match.compare import Comparison, compare
 from daqs_cli.match.fit import fit_by_em, fit_to_clusters
 from daqs_cli.match.profiles import record_profiles
@@ -20,9 +20,9 @@ RowPairs = Sequence[tuple[int, int]]
 HOPELESS = -10  # bits below which a link is dropped, unless it can stop a chain
 MOST_PASSES = 4
 SETTLED = 0.03
-STRONG = 5  # bits
-# A table is free of duplicates if its rows link inside it less than this share as often as across.
+# A table is free of duplicates if a row's best link is inside it less than this share as often as across.
 INSIDE_SHARE = 0.15
+WEAKEST_PERCENT = 40  # of the likely links are left out of that count, as look-alikes are among them
 LEAST_LINKS_ACROSS = 15  # fewer show nothing
 
 
@@ -43,20 +43,23 @@ class Matching:
 
 
 def _duplicate_free(store: Store, links: Links) -> list[int]:
-    strong = links[links.bits > STRONG]
-    inside = store.sources[strong.left] == store.sources[strong.right]
+    likely = links[links.bits > 0]
+    if not len(likely) or store.sources.max() == 0:
+        return []
+    likely = likely[likely.bits >= np.percentile(likely.bits, WEAKEST_PERCENT)]
+    inside = store.sources[likely.left] == store.sources[likely.right]
+    best_inside, best_across = (
+        best_links(len(store), some.left, some.right, some.bits) for some in (likely[inside], likely[~inside])
+    )
 
-    def rows_linked(some: Links) -> Array:
-        linked = np.zeros(len(store), bool)
-        linked[some.left] = linked[some.right] = True
-        return np.bincount(store.sources[linked], minlength=64)[:64]
+    def rows(chosen: Array) -> Array:
+        return np.bincount(store.sources[chosen], minlength=64)[:64]
 
     # Among many tables, few of a row's duplicates would fall into its own even by chance.
-    sizes = np.bincount(store.sources, minlength=64)[:64]
-    across = rows_linked(strong[~inside]) * np.minimum(1, sizes / np.maximum(len(store) - sizes, 1))
-    return np.flatnonzero(
-        (across >= LEAST_LINKS_ACROSS) & (rows_linked(strong[inside]) < INSIDE_SHARE * across)
-    ).tolist()
+    sizes = rows(np.ones(len(store), bool))
+    across = rows(best_across > 0) * np.minimum(1, sizes / np.maximum(len(store) - sizes, 1))
+    seldom_inside = rows((best_inside > 0) & (best_inside >= best_across)) < INSIDE_SHARE * across
+    return np.flatnonzero((across >= LEAST_LINKS_ACROSS) & seldom_inside).tolist()
 
 
 def _within_chains(links: Links, count: int, threshold: float) -> Array:

@@ -20,7 +20,7 @@ ECHO = 0.4  # what a second piece of evidence is worth when it partly repeats th
 # The weight expected of the name of a thing: even odds at this cosine, rising this steeply, down to a floor.
 EVEN_COSINE, BITS_PER_COSINE, LEAST_TEXT_BITS = 0.55, 20, -7
 # However large the table, names this unlike say nothing, and less alike ones speak against.
-UNRELATED_COSINE, BITS_PER_FIRST_COSINE = 0.15, 40
+UNRELATED_COSINE, BITS_PER_FIRST_COSINE = 0.3, 40
 PAIRS_AT_ONCE = 32_768  # small enough to stay in the processor's cache
 
 

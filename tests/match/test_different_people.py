@@ -126,3 +126,13 @@ def test_firms_in_one_building(daqs, tmp_path):
         )
     ]
     assert_exact(daqs, tmp_path, firms=[*firms, *(firm | {"phone": ""} for firm in firms[::3])])
+
+
+def test_titles_of_one_publisher(daqs, tmp_path):
+    publishers = ["Harborlight Publishing Inc.", "Stonegate Press Ltd", "Meridian Books LLC"]
+    subjects = ["gardening", "sailing", "chess openings", "baking bread", "birds", "old maps", "knitting"]
+    books = [
+        {"who": at, "c1": f"{p['last']} on {subjects[at % 7]}", "c2": publishers[at % 3]}
+        for at, p in enumerate(strangers())
+    ]
+    assert_exact(daqs, tmp_path, "--class=c1=text", books=[*books, *books[:5]])
