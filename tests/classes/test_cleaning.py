@@ -1,9 +1,11 @@
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from daqs_cli.classes.dates import date_order, parse_dates
+from daqs_cli.classes.filler import held_by_strangers
 from daqs_cli.classes.registry import MEASURES, clean
 
 
@@ -76,6 +78,17 @@ def test_the_column_decides_the_order_of_day_and_month(witness, order, date):
     column = pa.array(["03/04/1980", witness])
     assert date_order(column) == order
     assert parse_dates(column).tolist() == [date, 19901225]
+
+
+def test_a_two_digit_year_is_of_this_century_up_to_35():
+    assert cleaned("date", "31.12.05", "31.12.35", "31.12.36") == ["20051231", "20351231", "19361231"]
+
+
+def test_filler_stands_under_many_names_and_a_loyal_customer_under_one():
+    # Both values have twelve rows and six names. Under value 1, seven rows agree and five are misspelt.
+    values = [0] * 12 + [1] * 12 + list(range(2, 12))
+    names = [0, 1, 2, 3, 4, 5] * 2 + [6] * 7 + [7, 8, 9, 10, 11] + list(range(12, 22))
+    assert np.flatnonzero(held_by_strangers(np.array(values), np.array(names), 12)).tolist() == [0]
 
 
 @settings(max_examples=25)

@@ -16,6 +16,7 @@ from daqs_cli.match.compare import ladder
         ("given_name", "J.", "Julia", "initial"),
         ("given_name", "K", "Julia", "different"),
         ("given_name", "Jluia", "Julia", "one typo apart"),
+        ("house_number", "4", "7", "different"),
         ("given_name", "小雨", "小明", "different"),
         ("family_name", "García López", "López", "part of a double name"),
         ("phone", "555-0142", "(508) 555-0142", "with and without a prefix"),

@@ -49,6 +49,12 @@ def test_class_from_values_alone(label, values):
     assert column.label == label
 
 
+@pytest.mark.parametrize(("header", "label"), [("Forename", "given_name"), ("Surname", "family_name")])
+def test_the_header_decides_where_the_values_cannot(header, label):
+    [column] = classify_table(Table("t", pa.table({header: ["James", "Thomas", "Morgan", "Lewis", "Scott"]})))
+    assert column.label == label
+
+
 def test_an_empty_column_has_no_class_and_is_carried():
     [column] = classify_table(Table("t", pa.table({"email": ["", "n/a", " "]})))
     assert (column.label, column.role) == (None, "carried")

@@ -63,6 +63,12 @@ def test_naive_bayes_by_hand():
     assert scores["a"] == pytest.approx((3 * likely + (1 - likely)) / 4)
 
 
+def test_a_class_gains_nothing_by_having_more_variants():
+    bayes = NaiveBayes(np.zeros((1, 4), np.int8), np.array(["a", "a", "a", "b"]), np.array([True]))
+    scores = bayes.scores(Features(np.array([[True]]), np.array([1])), temperature=1)
+    assert scores == pytest.approx({"a": 0.5, "b": 0.5})
+
+
 def test_statistics_by_hand():
     found = describe(["10", "10", "20", "300"], rows=4)
     expected = {

@@ -156,3 +156,15 @@ def test_a_claim_outside_a_declared_domain_loses_but_is_not_erased():
         "entity,source,v\n1,a,Q\n1,b,Q\n1,c, m\n2,a,Q", {"attributes": {"v": {"domain": ["M", "N"]}}}
     )
     assert column(result, "v") == ["M", "Q"]
+
+
+def test_a_tie_over_what_never_changes_goes_to_the_newest_row():
+    claims = """
+        entity,source,born,changed
+        1,s,1970-01-02,2020-01-01
+        1,s,1983-08-19,2024-01-01
+        2,s,1970-01-02,2024-01-01
+        2,s,1983-08-19,2020-01-01
+    """
+    golden = records(reconcile(claims, born="date", changed="date:recency"))
+    assert [golden[entity]["born"] for entity in "12"] == ["1983-08-19", "1970-01-02"]

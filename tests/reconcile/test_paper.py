@@ -165,3 +165,13 @@ def test_q8_and():
     result = reconcile(WORKERS, {"attributes": JOBS, "queries": [query(sql, 4, 3, 1, frequency=2)]})
     first, second = 0.2 * (0.1 + 0.1), 0.6 * (0.7 + 0.1)
     assert result.bill.by_entity == approx([2 * 4 * first, 2 * (3 * (1 - second) + second * 0.1)])
+
+
+def test_the_attributes_of_a_condition_share_its_cost():
+    # Both claims are right with 0.8 * 0.8, so selecting the entity is wrong with 0.36.
+    both = query("SELECT entity FROM customers WHERE own = 'M' AND partner = 'M'", missed=1, wrong=1)
+    marital = MARITAL | {"reliability": {"s1": 0.8}}
+    workload = {"attributes": {"own": marital, "partner": marital}, "queries": [both]}
+    summary = reconcile("entity,source,own,partner\n1,s1,M,M", workload).summary()
+    assert summary["expected_cost"] == approx(0.36)
+    assert [each["expected_cost"] for each in summary["attributes"].values()] == approx([0.18, 0.18])
