@@ -13,7 +13,7 @@ from daqs_cli.align.fields import Field, build_fields
 from daqs_cli.classes.registry import MEASURES
 from daqs_cli.classes.schema import Schema
 from daqs_cli.match.subject import filled_rows
-from daqs_cli.scale.cluster import Cluster
+from daqs_cli.scale.cluster import Cluster, runs_of
 from daqs_cli.scale.frames import INPUT_ROW, SOURCE, blank_field, with_fields
 from daqs_cli.tables.table import Table
 
@@ -51,7 +51,13 @@ def clean_parts(
         for name, some in by_name.items()
     ]
     filled = Counter({name: sum(each.filled for each in some) for name, some in by_name.items()})
-    return cluster.map(itemgetter(0), cleaned), layout, filled
+    # Small files share a frame, since every later step has a cost for each.
+    runs = runs_of([size for table in tables for size in table.data.sizes], cluster.part_rows(before))
+    return [cluster.submit(_joined, *(cleaned[at] for at in run)) for run in runs], layout, filled
+
+
+def _joined(*cleaned: tuple[pa.Table, list[Found]]) -> pa.Table:
+    return pa.concat_tables([frame for frame, _ in cleaned], promote_options="default")
 
 
 def _cleaned(

@@ -29,6 +29,9 @@ class Cluster:
         """Enough that none is too large, and that every worker has one."""
         return max(self.threads, -(-size // part_size))
 
+    def part_rows(self, rows: int) -> int:
+        return max(1, -(-rows // self.parts_for(rows)))
+
     def share(self, value: Any) -> Future:
         """A value that many tasks need, sent once. Unlike scattered data, it outlives its worker."""
         return self.client.submit(pickle.loads, cloudpickle.dumps(value), pure=False)
@@ -77,6 +80,19 @@ class Cluster:
 def shards_for(rows: int) -> int:
     """For counting, which is too light to be worth dividing further."""
     return rows // PART_ROWS + 1
+
+
+def runs_of(sizes: Sequence[int], most: int) -> list[list[int]]:
+    """The positions of the sizes, in consecutive runs that come to `most` or less, or hold just one."""
+    runs: list[list[int]] = [[]]
+    total = 0
+    for at, size in enumerate(sizes):
+        if total and total + size > most:
+            runs.append([])
+            total = 0
+        runs[-1].append(at)
+        total += size
+    return runs
 
 
 def grouped(destinations: Array) -> Iterator[tuple[int, Array]]:

@@ -62,7 +62,7 @@ def prepare_store(tables: Sequence[Table], schema: Schema) -> SpreadStore:
     none = np.zeros(0, np.int32)
     leading = next((field for field in fields if field.name == lead), None)
     layout = Records(fields, leading, none, none, none, [], len(order))
-    ends = np.cumsum([size for table in tables for size in table.data.sizes])
+    ends = np.cumsum(cluster.collect(len, census.frames))
     numbers = np.split(record_numbers(order), ends[:-1])
     frames = cluster.map(_finished, census.frames, numbers, shared=[fields, name, crowds])
     sources = np.repeat(np.arange(len(tables), dtype=np.int32), sizes)[order]

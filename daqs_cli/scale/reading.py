@@ -9,13 +9,12 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from distributed import Future
 
 from daqs_cli.errors import DaqsError
-from daqs_cli.scale.cluster import Cluster, grouped
+from daqs_cli.scale.cluster import Cluster, runs_of
 from daqs_cli.scale.cuts import HEAD, ways_to_cut
 from daqs_cli.scale.table import SpreadTable, dealt, portion
 from daqs_cli.tables.content import file_bytes
@@ -120,15 +119,13 @@ def _parquet_files(folder: str) -> list[str]:
 def _parquet(cluster: Cluster, files: list[str], name: str) -> Table:
     paths = list(map(os.path.abspath, files))
     row_groups = cluster.collect(_row_groups, paths, files)
-    total = sum(map(sum, row_groups))
-    part_rows = max(1, -(-total // cluster.parts_for(total)))
+    part_rows = cluster.part_rows(sum(map(sum, row_groups)))
     parts = []
     for path, file, sizes in zip(paths, files, row_groups, strict=True):
         # Small row groups are read together, and a large one is dealt out after reading.
-        runs = np.cumsum([0, *sizes[:-1]]) // part_rows
-        for _, groups in grouped(runs):
-            whole = cluster.submit(_read_groups, path, file, groups.tolist() if sizes else [])
-            count = round(sum(sizes[group] for group in groups if sizes) / part_rows)
+        for groups in runs_of(sizes, part_rows):
+            whole = cluster.submit(_read_groups, path, file, groups)
+            count = round(sum(sizes[group] for group in groups) / part_rows)
             parts += dealt(cluster, whole, count) if count > 1 else [whole]
     return Table(name, SpreadTable.of_parts(cluster, parts), None, Reading("parquet"))
 
