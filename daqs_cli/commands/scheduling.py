@@ -1,5 +1,6 @@
 """The option that moves a command's work to a Dask cluster."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -10,11 +11,21 @@ import typer
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.table import Workers
 
+ADDRESS = re.compile(r"local|(?:(?:tcp|tls)://)?[^/\s]+:[0-9]{1,5}")
+
+
+def _address(value: str | None) -> str | None:
+    if value is not None and not ADDRESS.fullmatch(value):
+        raise typer.BadParameter("give tcp://HOST:PORT, tls://HOST:PORT or local")
+    return value
+
+
 Scheduler = Annotated[
     str | None,
     typer.Option(
         "--scheduler",
         metavar="ADDRESS",
+        callback=_address,
         help="Do the work on Dask: a scheduler's address, or 'local' for this machine. Needs daqs[dask].",
     ),
 ]

@@ -100,13 +100,14 @@ def _taken(marks: list[Marks], rows: Array) -> Marks:
 def _passing(parcels: list[Members], factors: Array, least: float, count: int) -> Array:
     numbers = np.concatenate([parcel.numbers for parcel in parcels])
     order = np.argsort(numbers)
-    numbers, screen, found = (
-        numbers[order],
-        Screen(_taken([each.marks for each in parcels], order), factors),
-        [],
-    )
+    numbers, screen = numbers[order], Screen(_taken([parcel.marks for parcel in parcels], order), factors)
+    found = []
     for some in zip(*(parcel.memberships for parcel in parcels), strict=True):
-        left, right, _ = block_pairs(np.concatenate(some), count)
-        passes = screen.estimate(np.searchsorted(numbers, left), np.searchsorted(numbers, right)) >= least
-        found.append(pack(left[passes], right[passes]))
+        packed = np.concatenate(some)
+        records = blocks_and_records(packed, count)[1]
+        # Each record's number gives way to its place among the marks, which keeps their order.
+        packed -= (records - np.searchsorted(numbers, records)).astype(np.uint64)
+        left, right, _ = block_pairs(packed, count)
+        passes = screen.estimate(left, right) >= least
+        found.append(pack(numbers[left[passes]], numbers[right[passes]]))
     return sorted_distinct(np.concatenate(found))

@@ -25,9 +25,9 @@ class Cluster:
         self.client = client
         self.threads = max(1, sum(client.nthreads().values()))
 
-    def parts_for(self, size: int, part_size: int = PART_ROWS) -> int:
+    def parts_for(self, rows: int) -> int:
         """Enough that none is too large, and that every worker has one."""
-        return max(self.threads, -(-size // part_size))
+        return max(self.threads, -(-rows // PART_ROWS))
 
     def part_rows(self, rows: int) -> int:
         return max(1, -(-rows // self.parts_for(rows)))

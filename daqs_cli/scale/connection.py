@@ -29,7 +29,9 @@ def connected(address: str) -> Iterator[Cluster]:
         stack.enter_context(dask.config.set(SETTINGS))
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come back as exceptions
         client = stack.enter_context(
-            Client(stack.enter_context(local_cluster())) if address == LOCAL else _client(address)
+            Client(stack.enter_context(local_cluster(max(2, CPU_COUNT))))
+            if address == LOCAL
+            else _client(address)
         )
         try:
             _check_workers(client, address)
@@ -43,7 +45,7 @@ def connected(address: str) -> Iterator[Cluster]:
             raise DaqsError(f"{address}: the scheduler was lost; see its log, then run again") from None
 
 
-def local_cluster(workers: int = max(2, CPU_COUNT), memory_limit: str = "auto") -> LocalCluster:
+def local_cluster(workers: int, memory_limit: str = "auto") -> LocalCluster:
     """Dask serves status pages even without a dashboard, by default to the whole network."""
     return LocalCluster(
         n_workers=workers,
@@ -64,9 +66,9 @@ def _client(address: str) -> Client:
             f"{address}: no Dask scheduler answers there; start one with `dask scheduler`, "
             "or give --scheduler local"
         ) from None
-    except (ValueError, TypeError, RuntimeError) as error:
+    except (ValueError, TypeError, RuntimeError) as error:  # tls:// with no certificates, for one
         raise DaqsError(
-            f"{address}: {str(error).rstrip('.')}; give --scheduler tcp://HOST:PORT, tls://HOST:PORT or local"
+            f"{address}: {str(error).rstrip('.')}; check the address and Dask's settings"
         ) from None
 
 

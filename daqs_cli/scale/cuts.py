@@ -18,7 +18,7 @@ def ways_to_cut(cluster: Cluster, path: str, size: int) -> list[list[int]]:
     With regular quotes, a line ends a row if an even number of them come before it.
     Stray quotes, as in `5" pipe`, spoil that count, and then any line may do.
     """
-    marks = np.linspace(HEAD, size, cluster.parts_for(size, PART_BYTES) + 1).astype(int).tolist()
+    marks = np.linspace(HEAD, size, max(cluster.threads, size // PART_BYTES + 1) + 1).astype(int).tolist()
     scans = cluster.collect(_scan, [0, *marks[:-1]], marks, shared=[path])
     by_quotes, by_lines, quotes = {size}, {size}, scans[0][0]
     for count, line_ends in scans[1:]:
