@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.align.dictionaries import dictionaries_holding
 from daqs_cli.align.split import take_out
 from daqs_cli.align.tagger import PARTS, likeliest_parts, train, word_beliefs
 from daqs_cli.arrays import Array, encode, hash_strings, mask, parallel_map, rank_in_run, run_starts, to_numpy
+from daqs_cli.classes.dictionaries import dictionaries_holding
 from daqs_cli.classes.text import any_of, fold, lengths, matches, spellings, word_list
 
 MOST_WORDS = 40

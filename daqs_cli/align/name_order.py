@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.align.dictionaries import dictionaries_holding
 from daqs_cli.arrays import Array, hash_strings
+from daqs_cli.classes.dictionaries import dictionaries_holding
 from daqs_cli.classes.text import extract, lengths
 
 SAMPLED_NAMES = 400  # of each group

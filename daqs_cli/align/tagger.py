@@ -4,8 +4,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.align.dictionaries import dictionaries_holding
 from daqs_cli.arrays import Array, mask
+from daqs_cli.classes.dictionaries import dictionaries_holding
 from daqs_cli.classes.text import digits, lengths, matches, word_list
 from daqs_cli.resources import load_config
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from daqs_cli.classes.catalog import column_classes
+from daqs_cli.classes.lexicon import CLASS_LISTS
 from daqs_cli.classify.assignment import assign
 from daqs_cli.classify.evidence import class_probabilities, matrix_of, network_inputs
 from daqs_cli.classify.features import Features
 from daqs_cli.classify.headers import header_evidence
-from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.classify.settings import Settings
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from daqs_cli.classes.lexicon import CLASS_LISTS
 from daqs_cli.classify.bayes import softmax
 from daqs_cli.classify.features import in_groups
-from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.model import Model
 from daqs_cli.classify.statistics import as_vector
 

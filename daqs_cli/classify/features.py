@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from anyascii import anyascii
 
-from daqs_cli.classify.lexicon import LISTS, POSITIONS, Lexicon
+from daqs_cli.classes.lexicon import LISTS, POSITIONS, Lexicon
 from daqs_cli.resources import load_config
 
 LETTERS = string.ascii_letters

@@ -40,7 +40,7 @@ def word_vote(cell: str, column: Sequence[str]) -> float:
 
 
 def dictionary_vote(cell: str, column: Sequence[str]) -> float:
-    from daqs_cli.classify.lexicon import LISTS, POSITIONS
+    from daqs_cli.classes.lexicon import LISTS, POSITIONS
     from daqs_cli.classify.model import shipped_model
 
     if not any(map(str.isalpha, cell)):

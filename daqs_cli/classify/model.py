@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from daqs_cli.classify.lexicon import Lexicon
+from daqs_cli.classes.lexicon import Lexicon
 from daqs_cli.resources import config_path
 
 EXAMPLES_PER_CLASS = 150  # what the trees learn from; the same for every class, so that none is favoured

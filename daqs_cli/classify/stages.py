@@ -4,13 +4,13 @@ from collections.abc import Callable
 from itertools import product
 
 from daqs_cli.classes.catalog import column_class
+from daqs_cli.classes.lexicon import key_of
 from daqs_cli.classes.schema import Column
 from daqs_cli.classify.checks import check_columns, place_of
 from daqs_cli.classify.classifiers import class_scores
 from daqs_cli.classify.decision import choose_classes
 from daqs_cli.classify.dictionary import overlaps
 from daqs_cli.classify.features import Features, featurize
-from daqs_cli.classify.lexicon import key_of
 from daqs_cli.classify.locales import locales_of
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.classify.overrule import copy_columns, reopen

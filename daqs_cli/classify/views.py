@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from daqs_cli.classes.lexicon import CLASS_LISTS
 from daqs_cli.classify.decision import dictionary_matches
 from daqs_cli.classify.features import Features
-from daqs_cli.classify.lexicon import CLASS_LISTS
 from daqs_cli.classify.settings import Settings, read_settings
 from daqs_cli.classify.statistics import STATISTICS
 from daqs_cli.tables.table import Reading

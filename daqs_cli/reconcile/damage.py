@@ -7,8 +7,8 @@ from rapidfuzz.distance import OSA, Prefix
 from rapidfuzz.process import cpdist
 
 from daqs_cli.arrays import Array, encode, mask, to_numpy
+from daqs_cli.classes.lexicon import LISTS, POSITIONS
 from daqs_cli.classes.text import digits, lengths, matches
-from daqs_cli.classify.lexicon import LISTS, POSITIONS
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.reconcile.attributes import Attribute, positions
 from daqs_cli.reconcile.candidates import Candidates

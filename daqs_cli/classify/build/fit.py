@@ -12,12 +12,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
+from daqs_cli.classes.lexicon import LISTS, Lexicon, key_of, words_of
 from daqs_cli.classify.bayes import NaiveBayes, fit_log_odds
 from daqs_cli.classify.build.tables import CASES, Example, Generator, pick
 from daqs_cli.classify.dictionary import overlaps
 from daqs_cli.classify.evidence import matrix_of, network_inputs
 from daqs_cli.classify.features import Features, featurize, in_groups
-from daqs_cli.classify.lexicon import LISTS, Lexicon, key_of, words_of
 from daqs_cli.classify.model import EXAMPLES_PER_CLASS, Model
 from daqs_cli.classify.settings import read_settings
 from daqs_cli.classify.statistics import describe

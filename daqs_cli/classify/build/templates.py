@@ -19,8 +19,8 @@ from functools import cache
 
 from anyascii import anyascii
 
+from daqs_cli.classes.lexicon import words_of
 from daqs_cli.classify.build.generators import GENERATORS
-from daqs_cli.classify.lexicon import words_of
 from daqs_cli.resources import load_config
 
 ALPHABETS = {

@@ -34,7 +34,7 @@ def key_of(text: str) -> str:
     return " ".join(words_of(text))
 
 
-def _hashes(keys: Iterable[str]) -> np.ndarray:
+def key_hashes(keys: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(crc32, map(str.encode, keys)), np.uint32)
 
 
@@ -45,7 +45,7 @@ class Lexicon:
 
     @classmethod
     def from_lists(cls, lists: Mapping[str, Iterable[str]]) -> "Lexicon":
-        hashed = [_hashes(key for key in lists[name] if key) for name in LISTS]
+        hashed = [key_hashes(key for key in lists[name] if key) for name in LISTS]
         hashes = np.unique(np.concatenate(hashed))
         bits = np.zeros(len(hashes), np.uint32)
         for bit, members in enumerate(hashed):
@@ -61,8 +61,8 @@ class Lexicon:
         words = [words_of(value) or [""] for value in values]
         sizes = np.array([len(row) for row in words], np.intp)
         ends = np.cumsum(sizes)
-        cell = self.bits_of(_hashes(map(" ".join, words)))
-        word = self.bits_of(_hashes(word for row in words for word in row))
+        cell = self.bits_of(key_hashes(map(" ".join, words)))
+        word = self.bits_of(key_hashes(word for row in words for word in row))
         anywhere = np.bitwise_or.reduceat(word, ends - sizes) | cell
         found = np.stack([cell, word[ends - sizes], word[ends - 1], anywhere], axis=1)
         return (found[..., None] >> np.arange(len(LISTS), dtype=np.uint32) & 1).astype(bool)
