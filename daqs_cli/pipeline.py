@@ -12,7 +12,7 @@ from daqs_cli.align.pairing import pair_columns
 from daqs_cli.arrays import Array
 from daqs_cli.classes.schema import Schema
 from daqs_cli.classify.stages import classify_document
-from daqs_cli.tables.spread import Spread
+from daqs_cli.tables.spread import SAMPLED_ROWS, Spread
 from daqs_cli.tables.table import Table
 
 if TYPE_CHECKING:
@@ -20,25 +20,16 @@ if TYPE_CHECKING:
 
     from daqs_cli.match.store import Store
 
-# Spread tables are classified on samples of about this many rows in all, and at least this many of each.
-SAMPLED_ROWS, LEAST_SAMPLED_ROWS = 100_000, 5_000
-
-
-def at_hand(tables: Callable[[], list[Table]]) -> Callable[[], list[Table]]:
-    """The tables, with a sample in place of each that is spread."""
-
-    @cache
-    def sampled() -> list[Table]:
-        rows = max(SAMPLED_ROWS // len(tables()), LEAST_SAMPLED_ROWS)
-        return [replace(t, data=t.data.sample(rows)) if isinstance(t.data, Spread) else t for t in tables()]
-
-    return sampled
-
 
 def infer_schema(document: dict[str, Any], tables: Callable[[], list[Table]]) -> dict[str, Any]:
     """Classify whatever the document leaves open, then pair the columns of different tables."""
-    tables = at_hand(tables)
-    return pair_columns(classify_document(document, tables), document, tables)
+
+    @cache
+    def at_hand() -> list[Table]:
+        rows = SAMPLED_ROWS // len(tables()) + 1
+        return [replace(t, data=t.data.sample(rows)) if isinstance(t.data, Spread) else t for t in tables()]
+
+    return pair_columns(classify_document(document, tables), document, at_hand)
 
 
 def store_of(tables: Sequence[Table], schema: Schema) -> Store:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import parallel_map, to_numpy
+from daqs_cli.arrays import mask, parallel_map, to_numpy
 from daqs_cli.classify.sampling import sample_columns
 from daqs_cli.classify.statistics import describe
+from daqs_cli.tables.spread import SAMPLED_ROWS, Spread, in_parts
 
 # The paper's four classes, by what is known of the input.
 SEMANTICS_KNOWN, MAPPING_KNOWN, ATTRIBUTES_KNOWN, NOTHING_KNOWN = 1, 2, 3, 4
@@ -21,27 +23,36 @@ _CODE = re.compile(r"[^\s@]+")
 _RECORD_MARK = re.compile(r"\d{3}|@|\d.*\d")  # a number or an email, which a title or a list of names lacks
 
 
-def profile_columns(data: pa.Table, size: int) -> list[dict[str, Any]]:
+def profile_columns(data: pa.Table | Spread, size: int) -> list[dict[str, Any]]:
     """The `profile` and `sample` of each column."""
-    lengths = parallel_map(lambda column: to_numpy(pc.binary_length(column)), data.columns)
-    samples = sample_columns(data, lengths, size)
-    repeated = parallel_map(lambda at: _repeated(data[at], samples[at]), range(len(samples)))
-    filled = [int(np.count_nonzero(column)) for column in lengths]
-    return [
-        {
-            "profile": {"filled": count, "repeated": round(share, 3), **describe(sample, count)},
-            "sample": sample,
-        }
-        for sample, count, share in zip(samples, filled, repeated, strict=True)
+    some = data.sample(SAMPLED_ROWS) if isinstance(data, Spread) else data
+    lengths = parallel_map(lambda column: to_numpy(pc.binary_length(column)), some.columns)
+    samples = sample_columns(some, lengths, size)
+    keys = [
+        list(set(sample)) if len(data) > len(sample) and _may_be_key(sample) else [] for sample in samples
     ]
+    counts = np.sum(in_parts(data, partial(_counts, keys)), axis=0).tolist()
+    profiles = []
+    for sample, (filled, holding) in zip(samples, counts, strict=True):
+        # The share of rows that repeat a sampled value. For a possible key, all rows were searched.
+        repeated = 1 - len(set(sample)) / max(len(sample), holding) if sample else 0.0
+        profile = {"filled": filled, "repeated": round(repeated, 3), **describe(sample, filled)}
+        profiles.append({"profile": profile, "sample": sample})
+    return profiles
 
 
-def _repeated(column: pa.ChunkedArray, sample: list[str]) -> float:
-    """The share of rows that repeat a sampled value. For a possible key, all rows are searched."""
-    distinct, rows = list(set(sample)), len(sample)
-    if len(column) > rows and len(distinct) > MOSTLY_DISTINCT * rows and all(map(_CODE.fullmatch, distinct)):
-        rows = max(rows, pc.sum(pc.is_in(column, pa.array(distinct, pa.string()))).as_py())
-    return 1 - len(distinct) / rows if rows else 0.0
+def _may_be_key(sample: list[str]) -> bool:
+    return len(set(sample)) > MOSTLY_DISTINCT * len(sample) and all(map(_CODE.fullmatch, sample))
+
+
+def _counts(keys: list[list[str]], data: pa.Table) -> list[tuple[int, int]]:
+    """For each column, the rows that fill it and those that hold one of its `keys`."""
+
+    def count(at: int) -> tuple[int, int]:
+        holding = mask(pc.is_in(data[at], pa.array(keys[at]))).sum() if keys[at] else 0
+        return int(np.count_nonzero(to_numpy(pc.binary_length(data[at])))), int(holding)
+
+    return parallel_map(count, range(len(keys)))
 
 
 def problem_class(table: Mapping[str, Any], tables: Sequence[Mapping[str, Any]]) -> int:

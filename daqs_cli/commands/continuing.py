@@ -42,14 +42,13 @@ def continued_schema(
 ) -> Classified:
     """Options overrule the edits of an earlier run's schema.json, which overrule what is detected."""
     from daqs_cli.classify.stages import classify_document
-    from daqs_cli.pipeline import at_hand, infer_schema
+    from daqs_cli.pipeline import infer_schema
     from daqs_cli.runs.schema_edits import apply_edits
 
     document, edits = past.edited(inputs.document, inputs.given_document)
     document = configured(replace(inputs, document=document), settings, classes, ignore).document
-    tables = at_hand(inputs.tables)
-    scores = classify_document(document, tables, until="bayes")
-    schema = infer_schema(document if inputs.given_document else scores, tables)
+    scores = classify_document(document, inputs.tables, until="bayes")
+    schema = infer_schema(document if inputs.given_document else scores, inputs.tables)
     # Pairing takes a null counterpart as final only in a finished schema.
     return Classified(apply_edits(schema, edits, ("counterpart",))[0], scores, edits)
 

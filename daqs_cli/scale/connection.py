@@ -60,7 +60,8 @@ def local_cluster(workers: int, memory_limit: str = "auto") -> LocalCluster:
 
 def _client(address: str) -> Client:
     try:
-        return Client(address, timeout=CONNECT_SECONDS)
+        Client(address, timeout=CONNECT_SECONDS).close()
+        return Client(address)  # later on, a busy scheduler may take longer to answer
     except OSError:
         raise DaqsError(
             f"{address}: no Dask scheduler answers there; start one with `dask scheduler`, "

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from daqs_cli.arrays import Array
 
+SAMPLED_ROWS = 100_000  # enough to classify and pair columns by
+
 
 class Spread(ABC):
     column_names: list[str]

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from daqs_cli.classify import profile
 from daqs_cli.commands.scheduling import workers_of
 from daqs_cli.errors import DaqsError
 from daqs_cli.scale import reading
@@ -73,6 +74,18 @@ def test_quotes_do_not_make_one_worker_read_everything(workers, small_parts, tmp
     monkeypatch.delattr(reading, "_read_whole")
     (path := tmp_path / "table.csv").write_text(FILES[name])
     assert len(read_table(path, ReadOptions(workers=workers)).data) == ROWS
+
+
+def test_a_number_that_repeats_beyond_the_sample_is_not_taken_for_a_key(workers, monkeypatch):
+    monkeypatch.setattr(profile, "SAMPLED_ROWS", 300)
+    table = pa.table(
+        {"customer": [f"C{at // 2}" for at in range(ROWS)], "order": list(map(str, range(ROWS)))}
+    )
+    columns = profile.profile_columns(workers.spread(Table("orders", table)).data, 100)
+    assert [(each["profile"]["filled"], each["profile"]["repeated"]) for each in columns] == [
+        (ROWS, 0.5),
+        (ROWS, 0),
+    ]
 
 
 def test_a_fault_is_named_by_its_line_in_the_file(workers, tmp_path):
