@@ -10,7 +10,7 @@ given_name: {measure: given_name, k: 4, property: givenName, contact: true}
 family_name: {measure: family_name, k: 4, property: familyName, contact: true, changes: true}
 full_name: {measure: full_name, k: 6, property: name, contact: true, changes: true}
 initial: {measure: given_name, k: 2, property: additionalName, contact: true}
-honorific: {measure: category, role: carried, k: 3, property: honorificPrefix, contact: true}
+honorific: {measure: category, k: 3, property: honorificPrefix, contact: true}
 name_suffix: {measure: name_suffix, k: 1, property: honorificSuffix, contact: true}
 gender: {measure: gender, k: 2, property: gender, contact: true}
 date: {measure: date, contact: true}

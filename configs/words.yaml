@@ -21,6 +21,13 @@ role_mailboxes: >-
 # Headers of the column that names the thing a row is about.
 name_headers: name title titel titre titulo nom nombre nome naam bezeichnung product item company firma
 
+# In the box for the given name, these make the whole name a stand-in: Walk-in Customer, Deleted User.
+stand_ins: guest walkin walk deleted removed redacted anonymised anonymized customer cash valued current gast laufkunde
+titles:
+  m: mr mister master sir herr herrn monsieur senor don signor signore dhr pan
+  f: mrs ms miss dame frau mme mlle madame sra srta senora dona signora sigra mevr mw pani
+# What turns a man's name into a woman's, or tells the two apart: Paul, Paula, Paolo, Pauline.
+gender_endings: a e o i ia ya na ne le la ina ine ette etta elle ella
 honorifics: >-
   mr mrs ms miss mx dr prof sir dame rev hon capt herr frau fr mme mlle monsieur madame sr sra srta
   sig dott dhr mevr ing dipl mag med
@@ -155,6 +162,10 @@ organization_words:
   inst: institute
   tech: technology technologies
   st: saint
+  1: i
+  2: ii
+  3: iii
+  4: iv
 
 # Header words that set a column apart from others of its class. Two columns with different kinds are
 # never paired; nor is one of a `distinct` kind paired with a column whose header names no kind.
@@ -169,4 +180,9 @@ header_kinds:
   work: work office business
   billing: bill billing invoice
   shipping: ship shipping delivery
-distinct_header_kinds: fax middle maiden nick birth
+  citizenship: nationality citizenship citizen staatsangehorigkeit nationalitat nationalite nacionalidad
+  bank: bank banque banco banca
+  insurer: insurer insurance versicherung krankenkasse assurance
+  school: school university college alma schule ecole
+  supplier: supplier vendor manufacturer carrier lieferant fournisseur proveedor
+distinct_header_kinds: fax middle maiden nick birth citizenship bank insurer school supplier

@@ -7,10 +7,10 @@ from daqs_cli.align.cells import Cells, Piece
 from daqs_cli.align.split import split_cells, strip_titles
 from daqs_cli.arrays import mask
 from daqs_cli.classes.filler import is_placeholder
-from daqs_cli.classes.names import NAME_SUFFIX, clean_name
+from daqs_cli.classes.names import NAME_SUFFIX, clean_name, clean_title
 from daqs_cli.classes.organizations import clean_text
 from daqs_cli.classes.schema import Column
-from daqs_cli.classes.text import null_where, word_list
+from daqs_cli.classes.text import any_of, holding, null_where, rewrite, word_list
 
 NAME_MEASURES = ("given_name", "family_name", "full_name")
 # A further full name that agrees with the first in fewer rows is somebody else's: a spouse's, say.
@@ -20,14 +20,22 @@ Name = dict[str, Cells]
 
 
 def _given_and_middle(cells: Cells) -> Name:
-    parts = split_cells("given_name", strip_titles(cells.values)[0])
+    names, titles, _ = strip_titles(cells.values)
+    parts = split_cells("given_name", names)
     whole = clean_name(cells.values)
     filler = mask(whole.is_null()) | mask(pc.is_in(whole, pa.array(word_list("honorifics"))))
-    return {name: Cells(cells.codes, null_where(clean_name(part), filler)) for name, part in parts.items()}
+    cleaned = {name: null_where(clean_name(part), filler) for name, part in parts.items()}
+    return {
+        name: Cells(cells.codes, part) for name, part in (cleaned | {"title": clean_title(titles)}).items()
+    }
 
 
 def _family_and_suffix(cells: Cells) -> Name:
     family, _, suffix = strip_titles(cells.values)
+    particles = rf"(?i)^(.+),((?:\s*{any_of(word_list('surname_particles'))}\b)+)$"
+    family = rewrite(
+        family, holding(family, ","), lambda some: pc.replace_substring_regex(some, particles, r"\2 \1")
+    )
     return {
         "family_name": Cells(cells.codes, clean_name(family)),
         "name_suffix": Cells(cells.codes, NAME_SUFFIX.clean(suffix)),
@@ -39,6 +47,7 @@ def _whole_name(cells: Cells) -> Name:
     return _given_and_middle(cells.part(parts["given_name"])) | {
         "family_name": cells.part(parts["family_name"]).map(clean_name),
         "name_suffix": cells.part(parts["name_suffix"]).map(NAME_SUFFIX.clean),
+        "title": cells.part(parts["honorific"]).map(clean_title),
     }
 
 
@@ -75,4 +84,8 @@ def name_pieces(columns: list[tuple[Column, str, Cells]]) -> list[Piece]:
         else:
             found = _given_and_middle(cells) if column.measure == "given_name" else _family_and_suffix(cells)
         name |= {part: name[part].filled_from(new) if part in name else new for part, new in found.items()}
+    if "given_name" in name:
+        given = name["given_name"]
+        stand_in = mask(pc.is_in(given.values, clean_name(pa.array(word_list("stand_ins")))))[given.codes]
+        name = {part: cells.where(~stand_in) for part, cells in name.items()} if stand_in.any() else name
     return [*(Piece(part, part, cells) for part, cells in name.items()), *pieces]

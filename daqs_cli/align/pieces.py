@@ -69,6 +69,8 @@ def column_pieces(label: str | None, measure_name: str, attribute: str, cells: C
             for part, values in parts.items()
             for piece in column_pieces(part, column_class(part).measure, part, cells.part(values))
         ]
+    if label == "honorific":
+        return [Piece("title", "title", cells.map(MEASURES["title"].clean))]
     if measure_name == "street":
         return _street_pieces(cells)
     measure = MEASURES[measure_name]

@@ -9,7 +9,7 @@ from daqs_cli.classes.catalog import EVIDENCE
 from daqs_cli.classes.identifiers import clean_identifier
 from daqs_cli.classes.registry import MEASURES
 from daqs_cli.classes.schema import Column, Schema
-from daqs_cli.classes.text import fold
+from daqs_cli.classes.text import fold, squash
 from daqs_cli.tables.table import Table
 
 CHECKED_KEYS = 200
@@ -39,9 +39,12 @@ def names_same_entities(
     shared = pc.unique(ours.filter(pc.is_in(ours, theirs, skip_nulls=True)).drop_null())
     if not len(shared):
         return None
+    counted_off = pc.any(pc.equal(shared, "1")).as_py()
     shared = shared.take(np.argsort(hash_strings(shared))[:CHECKED_KEYS])
     left = _words(one, one_key, schema[one.source], pc.index_in(shared, ours))
     right = _words(other, other_key, schema[other.source], pc.index_in(shared, theirs))
+    if not (len(left) and len(right)):  # nothing to check by: trust the header, unless these count the rows
+        return len(pc.unique(squash(pa.array([one_key, other_key])))) == 1 and not counted_off
     codes, vocabulary = encode(pa.chunked_array([*left["word"].chunks, *right["word"].chunks], pa.string()))
     holds = np.zeros((2, len(shared), len(vocabulary)), np.float32)
     holds[0, to_numpy(left["position"]), codes[: len(left)]] = 1

@@ -19,6 +19,7 @@ from daqs_cli.classes.text import (
     whole_numbers,
 )
 
+GENERATION = 16  # years, at the least
 CENTURY_PIVOT = 35  # two-digit years up to this are read as 20xx
 FIRST_YEAR, YEARS_END = 1000, 2100  # four digits outside these are no year, but a spreadsheet's count of days
 FIRST_YEAR_WRITTEN_LAST = 1900  # no mmdd is this high, so ddmmyyyy is never taken for yyyymmdd
@@ -148,6 +149,11 @@ def _year_only(pairs: Pairs) -> Array:
     return _same_year(pairs) & (np.minimum(left % 10_000, right % 10_000) <= NEW_YEARS_DAY)
 
 
+def _generation_apart(pairs: Pairs) -> Array:
+    left, right = pairs.derived(_as_numbers)
+    return np.abs(left // 10_000 - right // 10_000) >= GENERATION
+
+
 DATE = Measure(
     "date",
     clean_date,
@@ -158,10 +164,12 @@ DATE = Measure(
         Level("one typo apart", within_edits(1, from_length=8), m=0.04, u=0.001),
         Level("same year, no day", _year_only, m=0.01, u=5e-4, variants=1),
         Level("two typos apart", within_edits(2, from_length=8), m=0.01, u=0.02, variants=400),
+        # However many of these a small table holds, they are parents and children, not slips.
+        Level("a generation apart", _generation_apart, m=0.001, u=0.4, most_bits=-10),
     ),
-    m_different=0.02,
+    m_different=0.015,
     u_same=1e-4,
-    shared={HOUSEHOLD: 0.04},
+    shared={HOUSEHOLD: 0.06},
     coarse=(first_characters(4), last_characters(4)),
     filler_share=0.05,
 )

@@ -33,6 +33,7 @@ NATIONAL_ID = Measure(
     u_same=1e-6,
     identifies=True,
     filler_share=0,
+    personal=True,
     shared={HOUSEHOLD: 0.01},
 )
 IDENTIFIER = Measure(
@@ -45,6 +46,7 @@ IDENTIFIER = Measure(
     shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.3, BRANCH: 0.3, AFFILIATE: 0.5},
     identifies=True,
     filler_share=0,
+    personal=True,
 )
 CATEGORY = Measure(
     "category",

@@ -15,14 +15,14 @@ LONG_ENOUGH = 10  # characters from which a few edits make a typo, and not anoth
 
 
 def _bare_address(values: pa.Array) -> pa.Array:
-    """From `Name <address>`, `mailto:address` or an address with stray spaces."""
+    """From `Name <address>`, `mailto:address` or an address with stray spaces or a +tag."""
     inside = pc.replace_substring_regex(values, r"^.*<|>.*$|^\s*mailto:", "")
-    return pc.replace_substring_regex(inside, r"\s", "")
+    return pc.replace_substring_regex(inside, r"\s|\+[^@]*", "")
 
 
 def clean_email(values: pa.Array) -> pa.Array:
     lower = pc.ascii_lower(unaccent(values))
-    addresses = rewrite(lower, matches(lower, r"[<:\s]"), _bare_address)
+    addresses = rewrite(lower, matches(lower, r"[<:+\s]"), _bare_address)
     dummy = matches(addresses, rf"^{any_of(word_list('placeholder_mailboxes'))}@")
     return null_where(addresses, dummy | (_at_sign(addresses) < 1))
 
@@ -62,12 +62,13 @@ EMAIL = Measure(
         Level("similar", within_edits(2, from_length=LONG_ENOUGH), m=0.01, u=1e-4, most_bits=0),
     ),
     u_same=1e-6,
-    shared={HOUSEHOLD: 0.1, NEIGHBOUR: 0.1, BRANCH: 0.5, AFFILIATE: 0.5},
+    shared={HOUSEHOLD: 0.3, NEIGHBOUR: 0.1, BRANCH: 0.5, AFFILIATE: 0.5},
     identifies=True,
     pooled=True,
     several=r"\s*[;|\n]\s*|,\s*",
     looks_like=r"\S@\S",
     filler_share=0,
+    personal=True,
     exception=(rf"^{any_of(word_list('role_mailboxes'))}@", "shared_email"),
 )
 SHARED_EMAIL = Measure(

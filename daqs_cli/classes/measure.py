@@ -34,11 +34,17 @@ class Level:
 
     name: str
     test: Test
+    _: KW_ONLY
     m: float  # among pairs of rows of one entity
     u: float  # among pairs of unrelated rows
     variants: float = 30  # how many values are this close to a given one
     most_bits: float = float("inf")
     cosine: float = 0  # the typical similarity at this level, for measures of text
+
+    @property
+    def against(self) -> bool:
+        """Whether the level is a kind of disagreement."""
+        return self.most_bits < 0 or self.name == "different"
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,8 @@ class Measure:
     identifies: bool = False  # can tell entities apart with no other column
     pooled: bool = False  # several columns of the class hold alternatives: any may match any
     several: str | None = None  # the pattern that parts two values in one cell
+    personal: bool = False  # a value is one entity's own, unless the data shows it to be filler
+    initials: bool = False  # a single letter stands for many values
     looks_like: str | None = None  # the pattern by which a value is known in another column
     filler_share: float | None = None  # least share of rows from which a value may prove to be filler
     mistaken_for: tuple[str, ...] = ()  # the fields into whose box a value may be typed

@@ -68,7 +68,7 @@ _BANDS = (
     (0.1, 0.02, 5e-2),
 )
 _LEVELS = (
-    Level("alike but for a number", _other_number, m=0.005, u=1e-4, variants=1, cosine=0.35),
+    Level("alike but for a number", _other_number, m=0.005, u=1e-4, variants=1, most_bits=0, cosine=0.2),
     Level("misspelt", _misspelt, m=0.04, u=1e-6, variants=1, cosine=0.85),
     *(
         Level(

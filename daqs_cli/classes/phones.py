@@ -99,4 +99,5 @@ PHONE = Measure(
     several=r"\s*(?:[;|\n]|,\s| / | or )\s*",
     looks_like=r"^\s*[+(\d][\d\s()./-]{6,}$",
     filler_share=0,
+    personal=True,
 )

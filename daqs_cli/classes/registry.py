@@ -13,6 +13,7 @@ MEASURES = {
         names.FAMILY_NAME,
         names.FULL_NAME,
         names.NAME_SUFFIX,
+        names.TITLE,
         names.GENDER,
         dates.DATE,
         dates.YEAR,

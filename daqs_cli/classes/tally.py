@@ -20,6 +20,10 @@ class Tally:
     def of(cls, counts: Array) -> "Tally":
         return cls(counts, None, int((counts == 1).sum()), int((counts == 2).sum()))
 
+    @property
+    def total(self) -> int:
+        return int(self.counts[self.counts > 2].sum()) + 2 * self.doubles + self.singles
+
     def places(self, hashes: Array) -> Array | slice:
         """Where the values with these hashes are in `counts`."""
         if self.hashes is None:

@@ -54,7 +54,7 @@ def sample_pairs(store: Store) -> Sample:
     """Whole blocks of every candidate key, so that duplicates are sampled together."""
     parts, count = store.parts(), len(store)
     fields = store.excerpt(np.arange(1))[0].fields
-    telling = {each.name for each in fields if each.name == store.lead or each.measure.filler_share == 0}
+    telling = {each.name for each in fields if each.name == store.lead or each.measure.personal}
     keys = candidate_keys(parts, count, telling)
     allowance = SAMPLED_PAIRS / len(keys)
     listed = [min(key.pairs, WINDOW * count * prod(parts[at].slots for at in key.parts)) for key in keys]

@@ -10,24 +10,26 @@ from daqs_cli.classes.measure import Level, Measure
 from daqs_cli.classes.pairs import Pairs
 from daqs_cli.match.profiles import Holdings, Profiles
 from daqs_cli.match.records import Records
+from daqs_cli.match.subject import SWAPPED
 
 SAME, ELSEWHERE, DIFFERENT = 0, -2, -1  # positions on a ladder; the measure's own levels lie between
+# Starting values for a value in the wrong box.
+MISPLACED, NEVER, IN_BOTH_BY_CHANCE = 0.01, 1e-6, 0.0005
 
 
 def ladder(measure: Measure) -> list[Level]:
     def never(pairs: Pairs) -> Array:
         return np.zeros(len(pairs.left), bool)
 
-    elsewhere = Level(
-        "found in another field", never, 0.01 if measure.mistaken_for else 1e-6, 0.0005, variants=1
-    )
+    misplaced = MISPLACED if measure.mistaken_for else NEVER
+    elsewhere = Level("found in another field", never, m=misplaced, u=IN_BOTH_BY_CHANCE, variants=1)
     between = [*measure.levels, elsewhere]
     m_same = 1 - measure.m_different - sum(level.m for level in between)
     u_different = 1 - measure.u_same - sum(level.u for level in between)
     return [
-        Level("same", never, m_same, measure.u_same, cosine=1),
+        Level("same", never, m=m_same, u=measure.u_same, cosine=1),
         *between,
-        Level("different", never, measure.m_different, u_different),
+        Level("different", never, m=measure.m_different, u=u_different),
     ]
 
 
@@ -47,6 +49,7 @@ class Comparison:
     fields: list[Compared]
     common_sources: Array  # for each pair, the bits of the tables that both sides have rows in
     crowds: Array
+    nameless: Array  # of people: one side has neither a given nor a family name
 
     def __len__(self) -> int:
         return len(self.common_sources)
@@ -83,21 +86,31 @@ def _misplaced(ours: Array, theirs: Array, left: Array, right: Array, other: Fie
     return ours_found & (theirs_found | (our_box < 0)) | theirs_found & (their_box < 0)
 
 
+def _nameless(records: Records, profiles: Profiles, chosen: Array) -> Array:
+    nameless = np.full(len(chosen), records.lead is None)
+    for field, holdings in zip(records.fields, profiles.holdings, strict=True):
+        if field.name in SWAPPED:
+            nameless &= holdings.codes[0][chosen] < 0
+    return nameless
+
+
 def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> Comparison:
     everything = list(zip(records.fields, profiles.holdings, strict=True))
     fields = []
     for field, holdings in everything:
         pair, share, ours, theirs = _value_pairs(holdings, left, right)
+        against = np.array([each.against for each in ladder(field.measure)])
         level = np.zeros(len(pair), np.int8)
         unequal = np.flatnonzero(ours != theirs)
         level[unequal] = _near_levels(field, ours[unequal], theirs[unequal])
         for other in (item for item in everything if item[0].name in field.measure.mistaken_for):
-            far, hashes = np.flatnonzero(level == DIFFERENT), field.values.hashes
+            far, hashes = np.flatnonzero(against[level]), field.values.hashes
             sides = hashes[ours[far]], hashes[theirs[far]], left[pair[far]], right[pair[far]]
             level[far[_misplaced(*sides, *other)]] = ELSEWHERE
-        fields.append(Compared(pair, share, ours, theirs, level % np.int8(len(field.measure.levels) + 3)))
+        fields.append(Compared(pair, share, ours, theirs, level % np.int8(len(against))))
     return Comparison(
         fields,
         profiles.sources[left] & profiles.sources[right],
         np.minimum(profiles.crowds[left], profiles.crowds[right]),
+        _nameless(records, profiles, left) | _nameless(records, profiles, right),
     )

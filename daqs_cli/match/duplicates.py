@@ -10,7 +10,7 @@ from daqs_cli.match.blocking import candidate_pairs, sample_pairs
 from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, best_links, connect
 from daqs_cli.match.compare import Comparison, compare
 from daqs_cli.match.fit import fit_by_em, fit_to_clusters
-from daqs_cli.match.profiles import record_profiles
+from daqs_cli.match.profiles import SOURCE_BITS, record_profiles
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer
 from daqs_cli.match.store import InMemory, Store
@@ -18,8 +18,8 @@ from daqs_cli.match.store import InMemory, Store
 RowPairs = Sequence[tuple[int, int]]
 
 HOPELESS = -10  # bits below which a link is dropped, unless it can stop a chain
-MOST_PASSES = 4
-SETTLED = 0.03
+# Fitting and clustering take turns until the number of entities changes by less than this share.
+SETTLED, MOST_PASSES = 0.03, 4
 # A table is free of duplicates if a row's best link is inside it less than this share as often as across.
 INSIDE_SHARE = 0.15
 WEAKEST_PERCENT = 40  # of the likely links are left out of that count, as look-alikes are among them
@@ -53,7 +53,7 @@ def _duplicate_free(store: Store, links: Links) -> list[int]:
     )
 
     def rows(chosen: Array) -> Array:
-        return np.bincount(store.sources[chosen], minlength=64)[:64]
+        return np.bincount(store.sources[chosen], minlength=SOURCE_BITS)[:SOURCE_BITS]
 
     # Among many tables, few of a row's duplicates would fall into its own even by chance.
     sizes = rows(np.ones(len(store), bool))

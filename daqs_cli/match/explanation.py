@@ -1,7 +1,7 @@
 """Say how pairs of records were weighed, with the scorer that matched them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from daqs_cli.match.score import Scorer, probability
 MISSING = "missing"
 RIVAL_WORDS = {
     HOUSEHOLD: "two people of one household",
-    NEIGHBOUR: "neighbours at one address",
+    NEIGHBOUR: "neighbours or colleagues",
     NAMESAKE: "two people of one name",
     AFFILIATE: "two related organisations",
     BRANCH: "two branches of one organisation",
@@ -59,16 +59,25 @@ def record_numbers(input_rows: Array) -> Array:
 
 
 def rebuild_scorer(records: Records, content: Mapping[str, Any], fitted_to: Array) -> Scorer:
-    """From `Model.to_json`, and each input row's cluster when that model was fitted."""
-    ladders = [
-        [content["fields"][field.name]["levels"][level.name] for level in ladder(field.measure)]
-        for field in records.fields
-    ]
-    stored = {
-        **content,
-        **{key: [np.array([each[key] for each in levels]) for levels in ladders] for key in "mu"},
-    }
-    model = Model(**{each.name: stored[each.name] for each in fields(Model)})
+    """From `Model.to_json`, and each input row's cluster when that model was fitted.
+
+    A field, level or rival that the version of that run did not know keeps its starting values.
+    """
+    model = Model.starting(records)
+    for at, field in enumerate(records.fields):
+        stored = content["fields"].get(field.name, {"levels": {}, "shared": {}})
+        for position, level in enumerate(ladder(field.measure)):
+            if fitted := stored["levels"].get(level.name):
+                model.m[at][position], model.u[at][position] = fitted["m"], fitted["u"]
+        for rival, chances in model.shared.items():
+            chances[at] = stored["shared"].get(rival, chances[at])
+    model = replace(
+        model,
+        rival_priors={
+            rival: content["rival_priors"].get(rival, p) for rival, p in model.rival_priors.items()
+        },
+        **{name: content[name] for name in ("entities", "prior", "moved", "duplicate_free")},
+    )
     tallies = tally_holders(records, fitted_to[records.input_rows])
     return Scorer(records, model, rarities_from_clusters(records, tallies, model.entities))
 
@@ -150,4 +159,5 @@ def conflicts_between(matching: Matching, groups: Array, left: Array, right: Arr
         _title(field): _levels(field, compared, len(left))
         for field, compared in zip(records.fields, comparison.fields, strict=True)
     }
-    return [[name for name, some in levels.items() if some[at] == "different"] for at in range(len(left))]
+    against = {level.name for field in records.fields for level in ladder(field.measure) if level.against}
+    return [[name for name, some in levels.items() if some[at] in against] for at in range(len(left))]

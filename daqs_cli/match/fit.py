@@ -134,7 +134,8 @@ def _typical(stands_for: Array, matches: Array) -> float:
 def _typical_pairs(sizes: Array) -> float:
     """Matching pairs, from the sizes of the clusters. One giant must not make all merges likely."""
     sizes = sizes[sizes > 0]
-    return float(sizes @ (np.minimum(sizes, 2 * np.percentile(sizes, 95) + 3) - 1)) / 2
+    largest_ordinary = 2 * np.percentile(sizes, 95) + 3  # generous, also where nearly all are alone
+    return float(sizes @ (np.minimum(sizes, largest_ordinary) - 1)) / 2
 
 
 def fit_to_clusters(store: Store, scorer: Scorer, labels: Array, unrelated: Comparison) -> Scorer:

@@ -15,6 +15,7 @@ from daqs_cli.match.records import Records
 # A small table is a sample of a larger population: this many typical entities are imagined beside it.
 IMAGINED_ENTITIES = 50
 OWN_HOLDERS = 2  # of a value's holders, these are the two being compared
+CHANCE_REPEATS = 0.1  # of a phone or email seen once; sharing on purpose is for the rivals to explain
 RIVALS_PER_ROW = 0.3  # starting guess, for each kind of rival
 # How often two rows of one entity give different addresses. A table of organisations with no streets
 # lists whole organisations, which may be found in many places.
@@ -56,19 +57,16 @@ class Model:
         return max(0.0, float(np.log2(self.prior * (self.entities + IMAGINED_ENTITIES) / 2)))
 
     def to_json(self, records: Records) -> dict[str, Any]:
-        fields = {
-            each.name: {
+        fields = {}
+        for at, each in enumerate(records.fields):
+            levels = zip(ladder(each.measure), self.m[at].tolist(), self.u[at].tolist(), strict=True)
+            fields[each.name] = {
                 "measure": each.measure.name,
-                "levels": {
-                    level.name: {"m": m, "u": u}
-                    for level, m, u in zip(ladder(each.measure), ms.tolist(), us.tolist(), strict=True)
-                },
+                "levels": {level.name: {"m": m, "u": u} for level, m, u in levels},
+                "shared": {rival: chances[at] for rival, chances in self.shared.items()},
             }
-            for each, ms, us in zip(records.fields, self.m, self.u, strict=True)
-        }
-        return {name: value for name, value in vars(self).items() if name not in ("m", "u")} | {
-            "fields": fields
-        }
+        whole = {name: value for name, value in vars(self).items() if name not in ("m", "u", "shared")}
+        return whole | {"fields": fields}
 
 
 @dataclass(frozen=True)
@@ -102,12 +100,14 @@ def _most_others(records: Records, each: Field) -> float:
     if each is records.lead:
         return 0  # others with the same name are branches, which the rival of that name accounts for
     # Had strangers shared a person's phone or email, it would have been dropped as filler.
-    return STRANGERS if each.measure.filler_share == 0 and not records.lead else np.inf
+    return STRANGERS if each.measure.personal and not records.lead else np.inf
 
 
 def _rarity(each: Field, tally: Tally, scale: float, most: float, unseen: float, entities: float) -> Rarity:
-    population = np.float32(np.log2(entities + IMAGINED_ENTITIES))
+    # A value is rare or common among the entities that have one at all.
+    population = np.float32(np.log2(min(entities, tally.total * scale) + IMAGINED_ENTITIES))
     others = np.minimum(np.maximum(tally.counts - OWN_HOLDERS, 0) * scale, most).astype(np.float32)
+    unseen = min(unseen, CHANCE_REPEATS) if each.measure.personal else unseen
     expected = others + np.float32(unseen + IMAGINED_ENTITIES * each.measure.u_same)
     with np.errstate(divide="ignore"):
         seen = population - np.log2(np.floor(others))

@@ -6,8 +6,10 @@ import numpy as np
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array, rank_in_run, run_starts
+from daqs_cli.classes.text import lengths
 from daqs_cli.match.records import Records
 
+SOURCE_BITS = 64  # later tables get no bit, and so never count as free of duplicates
 TOP_VALUES = 4  # of each field, for a cluster
 
 
@@ -27,7 +29,6 @@ class Profiles:
 
 
 def _source_bits(sources: Array) -> Array:
-    """Tables past the 64th get no bit, and so never count as free of duplicates."""
     return np.uint64(1) << sources.astype(np.uint64)
 
 
@@ -50,6 +51,10 @@ def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdi
     starts = np.flatnonzero(run_starts(held))
     times = np.diff(starts, append=len(held))
     cluster, code = held[starts] >> 32, held[starts].astype(np.int32)
+    if field.measure.initials:  # beside a name that is written out, an initial would fit other names too
+        spelt = field.values.derived(lengths)[code] > 1
+        kept = spelt | (np.bincount(cluster, spelt, count) == 0)[cluster]
+        cluster, code, times = cluster[kept], code[kept], times[kept]
     # Commonest first, ties by content: 32 bits of cluster, 12 of count and 20 of hash.
     rarer = (0xFFF - np.minimum(times, 0xFFF)) << 20 | (field.values.hashes[code] >> np.uint64(44)).astype(
         np.int64

@@ -7,6 +7,7 @@ import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.classes.measure import AT_ONE_ADDRESS, NEIGHBOUR, Group
+from daqs_cli.classes.text import lengths
 from daqs_cli.match.compare import DIFFERENT, SAME, Compared, Comparison, compare, ladder
 from daqs_cli.match.model import IMAGINED_ENTITIES, Model, Rarity
 from daqs_cli.match.profiles import Profiles
@@ -21,17 +22,21 @@ ECHO = 0.4  # what a second piece of evidence is worth when it partly repeats th
 EVEN_COSINE, BITS_PER_COSINE, LEAST_TEXT_BITS = 0.55, 20, -7
 # However large the table, names this unlike say nothing, and less alike ones speak against.
 UNRELATED_COSINE, BITS_PER_FIRST_COSINE = 0.3, 40
+INITIAL_BITS = 3.8  # about one name in 14 shares another's first letter
+AKIN_BITS = 8  # organisations at one address often have names this much alike
+NOBODY_ELSE = 5  # bits off every rival where a side has no name, and so is hardly a second person
+SURE, LARGEST_POWER = 60, 100  # bits; clipping there keeps powers of two within float32
 PAIRS_AT_ONCE = 32_768  # small enough to stay in the processor's cache
 
 
 def add_bits(one: Array, other: Array | np.float32) -> Array:
     """log2(2^one + 2^other); np.logaddexp2 is not vectorised."""
-    return np.maximum(one, other) + np.log2(1 + np.exp2(-np.minimum(np.abs(one - other), 60)))
+    return np.maximum(one, other) + np.log2(1 + np.exp2(-np.minimum(np.abs(one - other), SURE)))
 
 
 def _sometimes(bits: Array, chance: float) -> Array:
     """The weight of evidence that applies with some chance, and otherwise says nothing."""
-    return np.log2(np.float32(chance) * np.exp2(np.clip(bits, -60, 100)) + np.float32(1 - chance))
+    return np.log2(np.float32(chance) * np.exp2(np.clip(bits, -SURE, LARGEST_POWER)) + np.float32(1 - chance))
 
 
 def _echoing(parts: list[Array], zero: Array, echo: float = ECHO, most_against: float = np.inf) -> Array:
@@ -64,7 +69,7 @@ class Weighed:
 
 
 def probability(bits: Array) -> Array:
-    return 1 / (1 + np.exp2(-np.clip(bits, -60, 60)))
+    return 1 / (1 + np.exp2(-np.clip(bits, -SURE, SURE)))
 
 
 @dataclass(frozen=True)
@@ -99,13 +104,16 @@ class Scorer:
         by_level[SAME], by_level[DIFFERENT] = np.inf, min(by_level[DIFFERENT], 0)
         # A near match never outweighs an exact one, and a well-known value is seldom a typo of another.
         exact = np.minimum(rarity.of_match[compared.left], rarity.of_match[compared.right])
+        if field.measure.initials:
+            letters = field.values.derived(lengths)
+            exact[np.minimum(letters[compared.left], letters[compared.right]) == 1] = INITIAL_BITS
         bits = np.minimum(
             by_level.astype(np.float32)[compared.level], np.maximum(exact + np.float32(np.log2(m[SAME])), 0)
         )
         near = np.flatnonzero((compared.level > SAME) & (compared.level < len(levels) - 1))
         slip = np.log2(m / [level.variants for level in levels]).astype(np.float32)[compared.level[near]]
         rarer = np.maximum(rarity.seen[compared.left[near]], rarity.seen[compared.right[near]])
-        bits[near] = np.maximum(np.minimum(bits[near], slip + rarer), np.float32(by_level[DIFFERENT]))
+        bits[near] = np.minimum(bits[near], np.maximum(slip + rarer, np.float32(by_level[DIFFERENT])))
         if field is not self.records.lead:
             return bits
         cosines = np.array([level.cosine for level in levels])
@@ -160,9 +168,13 @@ class Scorer:
                 _sometimes(weight, chance) if chance else None
                 for weight, chance in zip(bits, chances, strict=True)
             ]
+            for at, field in enumerate(self.records.fields):
+                if field is self.records.lead and rival == NEIGHBOUR:
+                    shared[at] = _sometimes(np.minimum(bits[at], AKIN_BITS), 0.5)
             rivals[rival] = self._total(shared, address if rival in AT_ONE_ADDRESS else zero) + np.float32(
                 np.log2(prior) - model.excess_bits
             )
+            rivals[rival] -= np.float32(NOBODY_ELSE) * comparison.nameless
         rivals[NEIGHBOUR] += comparison.crowds
         return Weighed(bits, 1 - np.float32(model.moved) * np.exp2(-place), same, rivals)
 

@@ -14,7 +14,7 @@ from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.tally import Tally
 from daqs_cli.classes.text import word_list
 
-NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix")
+NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix", "title")
 SWAPPED = ("given_name", "family_name")
 # People are the subject unless organisations are named in this many times as many rows.
 ORGANIZATION_MAJORITY = 1.5

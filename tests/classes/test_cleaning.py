@@ -23,6 +23,8 @@ def cleaned(measure, *values):
         ("family_name", "佐藤", ["佐藤", " 佐 藤"]),
         ("full_name", "dojane", ["Jane Doe", "DOE, JANE"]),
         ("name_suffix", "jr", ["Jr.", "junior"]),
+        ("title", "f", ["Mrs.", "Ms", "Frau Dr.", "Mme"]),
+        ("email", "ann@example.com", ["ann+shop@example.com"]),
         ("gender", "f", ["F", "female", "weiblich"]),
         ("phone", "301234567", ["030/1234567", "+49 (0)30 1234567", "0049 30 1234567"]),
         ("phone", "5085550142", ["(508) 555-0142 x12", "+15085550142", "15085550142.0", "1-508-555-0142"]),
@@ -60,6 +62,7 @@ def test_spellings_of_one_value_get_one_key(measure, key, spellings):
     ("measure", "filler"),
     [
         ("given_name", ["unknown", "N/A", "-", ""]),
+        ("title", ["Dr", "Mr and Mrs", ""]),
         ("phone", ["(000) 000-0000", "555-555-5555", "123-456-7890", "4.91511E+12", "n/a", "12"]),
         ("email", ["noemail@example.com", "none", "@"]),
         ("date", ["1900-01-01", "0000-00-00", "1980-02-30", "soon"]),

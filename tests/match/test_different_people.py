@@ -136,3 +136,37 @@ def test_titles_of_one_publisher(daqs, tmp_path):
         for at, p in enumerate(strangers())
     ]
     assert_exact(daqs, tmp_path, "--class=c1=text", books=[*books, *books[:5]])
+
+
+COUPLES = {
+    "like names": ({"first": "Mario"}, {"first": "Maria", "email": "m.a@example.net"}),
+    "a feminine form": ({"first": "Paul"}, {"first": "Pauline", "email": "p.a@example.net"}),
+    "one email": ({"first": "Mark"}, {"first": "Susan"}),
+    "titles": ({"first": "Mr J", "email": ""}, {"first": "Mrs J", "email": ""}),
+    "a generation": ({"born": "1952-03-12"}, {"born": "1985-11-22", "email": ""}),
+}
+
+
+@pytest.mark.parametrize("couple", COUPLES)
+def test_three_households_that_differ_in_one_thing(daqs, tmp_path, couple):
+    people = strangers(60)
+    homes = [
+        person | {"born": ""} | change | {"who": (person["who"], at)}
+        for person in people[:3]
+        for at, change in enumerate(COUPLES[couple])
+    ]
+    for at, home in enumerate(homes):
+        home["email"] = home["email"].replace(".a@", f".a{at}@")
+    assert_exact(daqs, tmp_path, people=[*homes, *people[3:], *people[10:18]])
+
+
+def test_an_initial_joins_one_spouse_and_not_both(daqs, tmp_path):
+    john, *people = strangers()
+    john |= {"first": "John", "born": ""}
+    jane = john | {"who": "jane", "first": "Jane", "email": "jane@example.net"}
+    assert_exact(daqs, tmp_path, people=[john, jane, john | {"first": "J."}, *people, *people[:8]])
+
+
+def test_stand_in_names_are_nobody(daqs, tmp_path):
+    blank = dict.fromkeys(strangers(1)[0], "") | {"first": "Walk-in", "last": "Customer", "city": "Reno"}
+    assert_exact(daqs, tmp_path, people=[*strangers(), *(blank | {"who": at} for at in range(4))])

@@ -169,3 +169,13 @@ def test_many_columns_of_codes_that_mean_nothing(daqs, tmp_path):
     people, draw = strangers(60), random.Random(0)
     rows = [p | {f"code {at}": f"K{draw.randrange(200)}X" for at in range(30)} for p in people + people[:20]]
     assert_exact(daqs, tmp_path, *(f"--class=code {at}=identifier" for at in range(30)), people=rows)
+
+
+@pytest.mark.parametrize("column", ["phone", "email", "customer id"])
+@pytest.mark.parametrize("size", [3, 60])
+def test_a_list_without_names_reaches_its_customers(daqs, tmp_path, column, size):
+    people = [person | {"customer id": f"K{150461 + 977 * at}"} for at, person in enumerate(strangers(size))]
+    listed = [
+        {"who": person["who"], column: person[column], "do not contact": "yes"} for person in people[::2]
+    ]
+    assert_exact(daqs, tmp_path, crm=people, blocked=listed)

@@ -54,6 +54,7 @@ def test_a_folder_of_version_1_is_continued(office):
     shutil.copytree(VERSION_1, office.out)
     first = office.ids()
     assert office.daqs("explain", office.out, "crm:12").code == 0
+    assert "Not merged" in office.daqs("explain", office.out, "crm:1", "crm:2").out
     rows = [row | {"street": "1 New Road"} if row == customer(12) else row for row in customers(15)]
     office.run(shuffled(rows))
     assert first.items() <= office.ids().items()
