@@ -35,11 +35,12 @@ def chosen_format(output: Path | None, format: str | None, default: str = "csv")
     return FORMAT_OF_EXTENSION.get(Path(output.name.lower().removesuffix(".gz")).suffix, default)
 
 
+class Folder(type(Path())):  # type: ignore[misc]
+    """A path that was typed with a slash at its end, which Path forgets."""
+
+
 def names_folder(output: Path, format: str | None) -> bool:
-    """A folder that exists, or with `--format parquet` a new name without an extension."""
-    if output.exists():
-        return output.is_dir() and format in (None, "parquet")
-    return format == "parquet" and not output.suffix and str(output) != "-"
+    return (isinstance(output, Folder) or output.is_dir()) and format in (None, "parquet")
 
 
 def write_table(

@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from daqs_cli.commands.outputs import Folder
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.table import Workers
 
@@ -27,6 +29,16 @@ Scheduler = Annotated[
         metavar="ADDRESS",
         callback=_address,
         help="Do the work on Dask: a scheduler's address, or 'local' for this machine. Needs daqs[dask].",
+    ),
+]
+OutputOrParts = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        metavar="FILE",
+        parser=lambda text: Folder(text) if text.endswith("/") else Path(text),
+        help="Write to this file instead of stdout. With --scheduler, a FOLDER/ gets Parquet in parts.",
     ),
 ]
 

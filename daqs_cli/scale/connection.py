@@ -1,6 +1,7 @@
 """Reach a Dask scheduler or start one, and put its failures into words."""
 
 import logging
+import signal
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
@@ -27,12 +28,11 @@ SAME_VERSIONS = "install the same daqs[dask] for the scheduler and every worker"
 def connected(address: str) -> Iterator[Cluster]:
     with ExitStack() as stack:
         stack.enter_context(dask.config.set(SETTINGS))
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures come back as exceptions
-        client = stack.enter_context(
-            Client(stack.enter_context(local_cluster(max(2, CPU_COUNT))))
-            if address == LOCAL
-            else _client(address)
-        )
+        logging.disable()  # Dask recovers from most of what it logs, and the rest comes back as exceptions
+        if address == LOCAL:
+            with _deaf_to_ctrl_c():
+                local = stack.enter_context(local_cluster(max(2, CPU_COUNT)))
+        client = stack.enter_context(Client(local) if address == LOCAL else _client(address))
         try:
             _check_workers(client, address)
             yield Cluster(client)
@@ -43,6 +43,16 @@ def connected(address: str) -> Iterator[Cluster]:
             ) from None
         except (CancelledError, CommClosedError):
             raise DaqsError(f"{address}: the scheduler was lost; see its log, then run again") from None
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile stay so. They would each print a traceback, and are stopped anyway."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def local_cluster(workers: int, memory_limit: str = "auto") -> LocalCluster:

@@ -110,7 +110,7 @@ def test_parts_become_the_row_groups_of_one_parquet_file(workers):
 
 def test_a_folder_gets_parquet_in_parts_and_can_be_read_back(daqs, on_dask, workers, tmp_path):
     folder = tmp_path / "golden"
-    assert daqs("reconcile", "-o", folder, "--format", "parquet", *on_dask, stdin=CLAIMS).code == 0
+    assert daqs("reconcile", "-o", f"{folder}/", *on_dask, stdin=CLAIMS).code == 0
     (folder / "part-00007.parquet").write_bytes(b"from a run with more parts")
     assert daqs("reconcile", "-o", folder, *on_dask, stdin=CLAIMS).code == 0
     assert sorted(path.name for path in tmp_path.rglob("*")) == [
