@@ -150,14 +150,18 @@ purposes:
     do not, dont, don t, dnc, dnd, opt out, opted out, unsubscribe, unsubscribed, unsub, suppress, suppressed, no email, no mail, no contact,
     no call, no calls, no marketing, no newsletter, blacklist, blacklisted, werbesperre, werbeverbot, keine werbung, kein newsletter,
     abgemeldet, widerspruch, désabonné, désinscrit, ne pas, no contactar, não contactar, afgemeld, отписан, отказ, 配信停止, no advertising, no ads, no promotions,
-    no sms, abmeldung, désinscription, désabonnement, pas de publicité, pas de newsletter, refus de, no acepta, no autoriza, no desea,
+    no sms, abmeldung, no molestar, no llamar, no contacto, não perturbe, não ligar, non chiamare, non disturbare, nicht kontaktieren,
+    nicht anrufen, nicht anschreiben, kontaktsperre, mailsperre, werbewiderspruch, niet bellen, bel me niet, nie dzwonić, nie kontaktować, robinson,
+    bloctel, stop pub, stop sms, suppression list, never contact, no solicit, no solicitation, no post, no text, no texts, opting out,
+    désinscription, désabonnement, pas de publicité, pas de newsletter, refus de, no acepta, no autoriza, no desea,
     no enviar, no publicidad, sin publicidad, rechaza publicidad, não aceita, não autoriza, não enviar, sem publicidade, descadastrado, non contattare,
     disiscritto, no pubblicità, niet benaderen, geen reclame, geen mailing, geen nieuwsbrief, uitgeschreven, avregistrerad, ingen reklam,
     ingen reklame, afmeldt, avmeldt, markkinointikielto, brak zgody, sprzeciw, rezygnacja, wypisany, nesouhlas, odhlášen, leiratkozott,
     dezabonat, отписка, не звонить, не беспокоить, без рассылки, відписка, відмова, 配信拒否, 受信拒否, 配信不可, 配信不要, 退订, 退訂, 拒收, 不同意, 수신거부
   # Yes means that the person agreed.
   permission: >-
-    consent, consented, opt in, opted in, subscribe, subscribed, subscriber, newsletter, marketing, mailing list, permission, gdpr, contactable,
+    consent, consented, mailable, emailable, email status, email preference, contact preference, allow contact,
+    allow calls, allow sms, allow mail, can call, can text, may email, may call, einwilligungen, opt in, opted in, subscribe, subscribed, subscriber, newsletter, marketing, mailing list, permission, gdpr, contactable,
     ok to, can contact, may contact, can email, email ok, allow email, einwilligung, zustimmung, werbung, dsgvo, consentement, abonné, rgpd,
     consentimiento, suscrito, boletín, consentimento, consenso, toestemming, nieuwsbrief, samtycke, nyhetsbrev, zgoda, согласие, рассылка,
     advertising, promotions, accepts email, accepts sms, einverständnis, publicité, infolettre, publicidad, promociones, comunicaciones,
@@ -168,17 +172,52 @@ purposes:
 # What the cells of a consent column say.
 answers:
   "yes": >-
-    y, yes, true, t, 1, 1.0, x, on, checked, granted, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい,
+    y, yes, true, t, 1, 1.0, x, on, checked, ja, j, wahr, oui, o, vrai, si, s, sim, tak, ano, igen, evet, kyllä, да, так, 是, はい,
     verdadero, verdadeiro, vero, waar, sant, prawda, áno, da, истина, ναι, نعم, כן, 可, 有, あり, 希望する, 예, 네
   "no": >-
-    n, no, false, f, 0, 0.0, off, unchecked, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ,
+    n, no, false, f, 0, 0.0, off, unchecked, inactive, disabled, inaktiv, inactif, inactivo, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ,
     falso, onwaar, falskt, fałsz, nu, ложь, όχι, لا, לא, 不, 不可, 無, なし, 希望しない, 아니오, 아니요
+  # These agree to whatever the header asks, as a yes does.
+  accepted: >-
+    given, granted, accepted, accept, agreed, agree, approved, confirmed, obtained, active, enabled, erteilt, zugestimmt, akzeptiert, bestätigt,
+    eingewilligt, einverstanden, erwünscht, aktiv, accepté, accordé, donné, actif, aceptado, acepta, otorgado, concedido, activo, aceito, aceite,
+    accettato, concesso, prestato, gegeven, akkoord, verleend, godkänd, godkjent, godkendt, udzielona, wyrażona, udělen, дано, получено, согласен,
+    согласна, 同意, 同意する, 已同意, 동의
+  # These allow contact under any header: some CRMs write Allow and Do Not Allow under `Do Not Email`.
+  allowed: allow, allowed, permitted, ok, send, zulassen, erlaubt, autoriser, autorisé, permitir, permitido, autorizado, consenti, toestaan, 許可
+  # These say nothing, so a later yes may replace them.
+  undecided: >-
+    pending, unconfirmed, not confirmed, not asked, not set, not specified, not known, no answer, no response, no reply, no data, no preference,
+    undecided, invited, offen, ausstehend, keine angabe, en attente, non renseigné, pendiente, pendente, in attesa, in afwachting, 未確認, 未回答
+  # Beside a word of agreement these make a refusal: not given, nicht erteilt.
+  negation: >-
+    not, no, non, never, without, nicht, kein, keine, ohne, pas, sans, sin, não, sem, senza, niet, geen, inte, ej, ikke, ingen, nie, brak, bez, не, без
   # These mean the same under any header.
   agreed: subscribed, opted in, opt in, consented, angemeldet, abonniert, abonné, suscrito
   refused: >-
-    unsubscribed, not subscribed, opted out, opt out, do not contact, do not email, do not call, abgemeldet,
+    unsubscribed, not subscribed, opted out, opt out, do not contact, do not email, do not call, do not mail, unsub, unsubscribe,
+    unsubbed, never subscribed, non subscribed, abgemeldet, ausgetragen, dado de baja, desuscrito, avregistrerad, afmeldt, avmeldt, odhlášen,
     désabonné, désinscrit, afgemeld, uitgeschreven, descadastrado, disiscritto, wypisany, отписан, 配信停止, 退订, 수신거부
   # These mean a refusal only in a column that is known to be about consent.
   declined: >-
     withdrawn, revoked, widerrufen, denied, declined, refused, rejected, abgelehnt, refusé, baja, rechazado, recusado, revocato, geweigerd,
-    wycofana, отказ, 拒否, 不同意, 미동의
+    wycofana, отказ, 拒否, 不同意, 미동의, withdrew, withdraw, withheld, decline, deny, refuse, disagree, disallow, disallowed, objected, objection,
+    not given, not interested, no thanks, dnc, dnd, dne, stop, stopped, blocked, suppressed, blacklisted, complained, complaint, spam, cancelled,
+    canceled, removed, widerruf, widersprochen, verweigert, entzogen, zurückgezogen, gesperrt, nicht erteilt, unerwünscht, refus, retiré, révoqué,
+    revocado, retirado, denegado, cancelado, revogado, negado, negato, rifiutato, ritirato, ingetrokken, återkallat, nekad, trukket, peruttu,
+    kielletty, cofnięta, odmowa, odvolán, visszavonva, retras, reddedildi, отозвано, відкликано, 撤回, 拒绝, 拒絕, 거부, 철회
+
+# What a consent column is about. An opt-out reaches other files' columns on the same topic; one with no topic reaches all channels.
+topics:
+  email: >-
+    email, emails, e mail, emailable, mail, newsletter, courriel, infolettre, correo, boletín, nieuwsbrief, nyhetsbrev, nyhedsbrev, uutiskirje,
+    hírlevél, bülten, рассылка, рассылку, рассылки, メール, メルマガ, 邮件, 이메일
+  post: post, postal, mail, direct mail, letter, letters, catalog, catalogue, katalog, brief, courrier, 郵送
+  phone: >-
+    phone, telephone, tel, call, calls, telemarketing, telefon, anruf, anrufen, appel, appeler, bloctel, teléfono, llamar, llamadas, ligar,
+    chiamare, bellen, bel, dzwonić, звонить, 電話, 电话, 전화
+  sms: sms, text, texts, whatsapp, смс, 短信, 문자
+  # Consent to something other than being contacted.
+  no contact: >-
+    terms, tos, agb, cgu, cgv, cookie, cookies, photo, photos, foto, video, recording, profiling, tracking, track, analytics, research, survey,
+    medical, treatment, parental, share, sharing, sell, third party, partner, partners, processing, publish, delete, merge, ship, resuscitate

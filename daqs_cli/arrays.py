@@ -119,3 +119,12 @@ def sorted_distinct(numbers: Array) -> Array:
     """Like np.unique, which hashes and is several times slower on integers."""
     ordered = np.sort(numbers)
     return ordered[run_starts(ordered)]
+
+
+def pack(high: Array, low: Array) -> Array:
+    """Two 32-bit numbers as one, which sorts by the first and then by the second."""
+    return high.astype(np.int64, copy=False) << 32 | low
+
+
+def unpack(packed: Array) -> tuple[Array, Array]:
+    return packed >> 32, packed & 0xFFFFFFFF

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.align.name_order import NameOrder, name_order
 from daqs_cli.arrays import whole
-from daqs_cli.classes.text import any_of, extract, matches, spellings, word_list
+from daqs_cli.classes.text import any_of, extract, matches, rewrite, spellings, word_list
 
 Parts = dict[str, pa.Array]
 NAME_PARTS = ("honorific", "given_name", "family_name", "name_suffix")
@@ -17,6 +17,8 @@ POSTCODE = (
     r"(?:\d{5}-\d{3,4}|\d{4}-\d{3}|\d{3}-\d{4}|\d{2}-\d{3}|\d{3} \d{2}|(?:[A-Z]{1,2}-)?\d{4,6}"
     r"|[A-Za-z]{1,2}\d[A-Za-z\d]? ?\d[A-Za-z]{2}|[A-Za-z]\d[A-Za-z] ?\d[A-Za-z]\d)"
 )
+_REMARK = r"(?:\s+[-–(].*)?"  # after a region and postcode: "CO 80202 - gate code 4411"
+_ASIDES = r"(\S)(?:\s*(?:<[^>]*>|\([^)]*\)))+"
 _HOUSE_NUMBER = r"\d+\pL?(?:[-/]\d+\pL?)?"
 
 
@@ -57,7 +59,10 @@ def take_out(
 
 def strip_titles(values: pa.Array) -> tuple[pa.Array, pa.Array, pa.Array]:
     """A name or a part of one without what precedes and follows it; then its honorific and suffix."""
-    rest, _ = take_out(_trim(values), r"\S", r"\s*(?:<[^>]*>|\([^)]*\))", "")
+    rest = _trim(values)
+    rest = rewrite(
+        rest, matches(rest, "[<(]"), lambda some: _trim(pc.replace_substring_regex(some, _ASIDES, r"\1"))
+    )
     rest, honorific = take_out(rest, "^", rf"(?i:{any_of(word_list('honorifics'))}(?:\.-?\s*|\s+))+", r"\S")
     rest, _ = take_out(rest, r"\S", rf"(?i:[\s,]+{any_of(word_list('degrees'))}\.?)+", "$")
     rest, suffix = take_out(rest, r"\S", rf"[\s,]+(?i:{any_of(spellings('name_suffixes'))})\.?", "(?:$|,)")
@@ -115,7 +120,7 @@ def _split_locality(values: pa.Array, street: str) -> Parts:
     city, postcode = r"(?P<city>[^,]+?)", rf"(?P<postcode>{POSTCODE})"
     region = r"(?:\s*,\s*|\s+)(?P<region>(?:[A-Z]{2,3}|[a-z]{2})\.?)"
     localities = [
-        rf"{city}{region}[\s,]+{postcode}",
+        rf"{city}{region}[\s,]+{postcode}{_REMARK}",
         rf"(?P<city>[^,\d]+?)\s*,\s*(?P<region>[^,\d]+?)[\s,]+{postcode}",
         rf"(?P<postcode>\d{{4}} ?[A-Z]{{2}}|{POSTCODE})[\s,]+(?P<city>[^,\d][^,]*)(?:,(?P<region>[^,\d]+))?",
         rf"{city}[\s,]+{postcode}",

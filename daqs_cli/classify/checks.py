@@ -9,7 +9,7 @@ from daqs_cli.classify.features import INDEX
 from daqs_cli.errors import DaqsError
 
 _HEXADECIMAL = frozenset("0123456789abcdefABCDEF")
-TYPO_LIKENESS = 0.75  # any name may be a class of the user's own, unless it is this like a known one
+TYPO_LIKENESS = 0.75  # any name may be a class or key of the user's own, unless it is this like a known one
 LARGEST = 1e30  # beyond any statistic of 18 digits, and far from overflowing
 
 
@@ -58,6 +58,9 @@ _CHECKS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "bayes": _SCORES,
     "class": _CLASS,
     "detected": _CLASS,
+    "locale": (_is_name, "a country code, or null"),
+    "property": (_is_name, "a schema.org property, or null"),
+    "counterpart": (_is_name, "'SOURCE:COLUMN' of an earlier table, or null"),
     "confidence": (lambda value: value is None or _is_number(value, 0, 1), "a number from 0 to 1"),
     "measure": (_is_measure, "one of the measures in configs/classes.yaml"),
     "role": (lambda role: role is None or role in ROLES, f"one of {', '.join(ROLES)}"),
@@ -71,12 +74,20 @@ def place_of(table: Mapping[str, Any], column: Mapping[str, Any]) -> str:
 def check_columns(table: Mapping[str, Any], own_classes: Iterable[str]) -> None:
     known = [*column_classes(), *own_classes]
     for column in table["columns"]:
+        for key in sorted(column.keys() - {"name", *_CHECKS}):
+            if meant := get_close_matches(key.lower(), _CHECKS, n=1, cutoff=TYPO_LIKENESS):
+                raise DaqsError(f"{place_of(table, column)}: unknown key {key!r}; did you mean {meant[0]!r}?")
         for key, (passes, expected) in _CHECKS.items():
             if key in column and not passes(column[key]):
                 raise DaqsError(
                     f"{place_of(table, column)}: `{key}` is {column[key]!r:.40}; "
                     f"make it {expected}, or remove it"
                 )
+        if strange := sorted(column.get("bayes", {}).keys() - known):
+            raise DaqsError(
+                f"{place_of(table, column)}: unknown class {strange[0]!r:.40} in `bayes`; "
+                "remove it, or teach it with `daqs train`"
+            )
         label = column.get("class")
         unknown = label and label not in known and label != column.get("detected")
         if unknown and (meant := get_close_matches(label, known, n=1, cutoff=TYPO_LIKENESS)):

@@ -14,6 +14,7 @@ from daqs_cli.classify.features import Features
 from daqs_cli.classify.headers import header_evidence
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.classify.settings import Settings
+from daqs_cli.classify.whole_names import with_whole_names
 
 OWN_THRESHOLD = 0.8  # the paper's overlap threshold, for dictionaries that the user brings
 
@@ -45,6 +46,8 @@ def choose_classes(
     if settings.headers:
         evidence = matrix_of([header_evidence(column["name"]) for column in columns], labels)
         scores = _rescaled(scores * np.exp(evidence), scores.sum(axis=1))
+    if settings.context:
+        scores = with_whole_names(scores, labels, columns, settings.headers)
     chosen = _assign_rest(dictionary_matches(columns, settings), scores, labels, settings, settings.threshold)
     return [chosen.get(at, (None, 0.0)) for at in range(len(columns))]
 

@@ -40,9 +40,13 @@ def phrase_keys(phrases: str) -> list[str]:
     return _GAPS.sub("", _plain(phrases)).split(",")
 
 
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(_plain(_CAMEL.sub(" ", text[:LONGEST_HEADER])))
+
+
 def _find(header: str, vocabulary: Mapping[str, Meaning]) -> Iterator[tuple[Meaning, bool]]:
     """The meaning of each phrase in the header, longest first, and whether it is the whole header."""
-    words = _WORD.findall(_plain(_CAMEL.sub(" ", header[:LONGEST_HEADER])))
+    words = words_in(header)
     letters = sum(not word.isdigit() for word in words)
     at = 0
     while at < len(words):
@@ -93,5 +97,10 @@ def meanings(section: str) -> dict[str, set[str]]:
     return dict(found)
 
 
+def lists_in(text: str, section: str) -> set[str]:
+    """The lists of a section that hold some phrase of the text."""
+    return {name for meaning, _ in _find(text, meanings(section)) for name in meaning}
+
+
 def purposes(header: str) -> set[str]:
-    return {purpose for meaning, _ in _find(header, meanings("purposes")) for purpose in meaning}
+    return lists_in(header, "purposes")

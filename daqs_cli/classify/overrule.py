@@ -59,6 +59,17 @@ def copy_columns(document: Mapping[str, Any]) -> Document:
     return {**document, "tables": tables}
 
 
+def reopen_table(columns: list[dict[str, Any]]) -> None:
+    """A column with no class is compared as text, but to clear every class is to leave nothing to compare."""
+    cleared = all(column.get("class", "") is None for column in columns) and any(
+        column.get("detected") for column in columns
+    )
+    for column in columns:
+        reopen(column)
+        if cleared:
+            column.setdefault("role", CARRIED)
+
+
 def reopen(column: dict[str, Any]) -> None:
     """Where only `class` was changed, forget what had been derived from the detected class."""
     if "detected" not in column or column["detected"] == column.get("class", ""):

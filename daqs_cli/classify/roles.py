@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode
 from daqs_cli.classes.catalog import CARRIED, CONSENT, EVIDENCE, KEY, RECENCY, column_class
 from daqs_cli.classes.dates import parse_dates
-from daqs_cli.classify.headers import meanings, phrase_keys, purposes
+from daqs_cli.classify.consent import is_consent
+from daqs_cli.classify.headers import purposes
 
 KEY_REPEATS = 0.05  # a key may repeat this little, through rows exported twice
 BIRTH_SPREAD = 20  # years between the oldest and the youngest tenth; business records seldom span as many
@@ -18,7 +18,7 @@ STAFF_DISTINCT = 0.6  # a column of staff has fewer distinct values than this sh
 FEW_PEOPLE = 0.1  # with no header to go by, a second column of names must repeat this much to be staff
 MANY_MORE = 1.5  # and the column that names the customers has this many times as many
 FEW_ORGANIZATIONS = 0.1  # as a share of the rows
-ANSWERS = 0.6  # the share of a consent column's values that must be answers we understand
+RECENCY_PURPOSES = ("modified", "created")  # the better sign of how new a row is comes first
 
 _DATES = ("date", "timestamp")
 _DATE_PARTS = ("year", "month", "number", "category")
@@ -44,7 +44,7 @@ def roles_of(columns: Sequence[Classified]) -> list[str]:
         }
         if medians:
             roles[min(medians, key=medians.__getitem__)] = EVIDENCE  # a birth comes before all else
-    for purpose in ("modified", "created"):
+    for purpose in RECENCY_PURPOSES:
         if dated := [at for at in dates if purpose in said[at] and "birth" not in said[at]]:
             roles[max(dated, key=lambda at: columns[at].profile.get("filled", 0))] = RECENCY
             break
@@ -54,7 +54,7 @@ def roles_of(columns: Sequence[Classified]) -> list[str]:
 def _role(column: Classified, said: set[str], table: Sequence[Classified]) -> str:
     if not column.sample:
         return CARRIED
-    if _is_consent(column, said):
+    if is_consent(column.header, column.label, column.sample):
         return CONSENT
     if "others" in said or _is_staff(column, said, table) or _only_groups(column, table):
         return CARRIED
@@ -100,34 +100,3 @@ def _birth_median(sample: Sequence[str]) -> float | None:
         return None
     oldest, median, youngest = years[np.round(np.array([0.1, 0.5, 0.9]) * (len(years) - 1)).astype(int)]
     return float(median) if youngest - oldest >= BIRTH_SPREAD and median <= BIRTH_MEDIAN else None
-
-
-def _answers(values: Sequence[str | None]) -> list[set[str]]:
-    known = meanings("answers")
-    return [known.get("".join(phrase_keys(value or "")), set()) for value in values]
-
-
-def _is_consent(column: Classified, said: set[str]) -> bool:
-    asked = said & {"refusal", "permission"}
-    if column.label in _DATES:
-        return "refusal" in said  # the day on which someone unsubscribed
-    if not asked and column.label not in ("category", "boolean", "text", None):
-        return False
-    answers = _answers(list(dict.fromkeys(column.sample)))
-    if any(answer & {"agreed", "refused"} for answer in answers) and column.label != "text":
-        return True
-    understood = [
-        answer for answer in _answers(column.sample) if (answer if asked else answer & {"agreed", "refused"})
-    ]
-    return len(understood) >= ANSWERS * len(column.sample)
-
-
-def opted_out(header: str, values: pa.Array | pa.ChunkedArray) -> Array:
-    """Which cells of a consent column say that the person must be left alone. An empty cell says nothing."""
-    codes, distinct = encode(values)
-    negative = "refusal" in purposes(header)
-    refusals = {"refused", "declined", "yes" if negative else "no"}
-    refused = np.array([bool(answer & refusals) for answer in _answers(distinct.to_pylist())], bool)
-    if negative and len(distinct):
-        refused |= parse_dates(distinct) > 0
-    return np.append(refused, False)[codes]  # a null has code -1

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import product
 
-from daqs_cli.classes.catalog import column_class
+from daqs_cli.classes.catalog import CONSENT, RECENCY, column_class
 from daqs_cli.classes.lexicon import key_of
 from daqs_cli.classes.schema import Column
 from daqs_cli.classify.checks import check_columns, place_of
@@ -11,14 +11,16 @@ from daqs_cli.classify.classifiers import class_scores
 from daqs_cli.classify.decision import choose_classes
 from daqs_cli.classify.dictionary import overlaps
 from daqs_cli.classify.features import Features, featurize
+from daqs_cli.classify.headers import purposes
 from daqs_cli.classify.locales import locales_of
 from daqs_cli.classify.model import shipped_model
-from daqs_cli.classify.overrule import copy_columns, reopen
+from daqs_cli.classify.overrule import copy_columns, reopen_table
 from daqs_cli.classify.profile import problem_class, profile_columns
 from daqs_cli.classify.roles import Classified, roles_of
 from daqs_cli.classify.settings import Settings, read_settings
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.documents import Document, Entry
+from daqs_cli.tables.spread import SAMPLED_ROWS, Spread
 from daqs_cli.tables.table import Table
 
 # Each stage, under the key that it adds. `profile` also adds `sample`.
@@ -34,8 +36,7 @@ def classify_document(
     settings = read_settings(document.get("settings", {}))
     for entry in document["tables"]:
         check_columns(entry, settings.own_classes)
-        for column in entry["columns"]:
-            reopen(column)
+        reopen_table(entry["columns"])
     entries = [entry for entry in document["tables"] if until != "assign" or not _is_schema(entry)]
     for entry in entries:
         _profile(entry, document, tables, settings)
@@ -64,6 +65,21 @@ def classify_table(table: Table) -> list[Column]:
     entry = {"source": table.source, "columns": [{"name": name} for name in table.data.column_names]}
     [classified] = classify_document({"tables": [entry]}, lambda: [table])["tables"]
     return [Column.from_entry(column) for column in classified["columns"]]
+
+
+def overruled_roles(table: Table, columns: list[Column]) -> list[Column]:
+    """The columns that have gained or lost the role of recency or consent, against what would be detected."""
+    deciding = {RECENCY, CONSENT}
+    suspects = [column for column in columns if column.role in deciding or purposes(column.name)]
+    if not suspects:
+        return []
+    data = table.data.sample(SAMPLED_ROWS) if isinstance(table.data, Spread) else table.data
+    detected = classify_table(Table(table.source, data.select([column.name for column in suspects])))
+    return [
+        column
+        for column, found in zip(suspects, detected, strict=True)
+        if column.role != found.role and deciding & {column.role, found.role}
+    ]
 
 
 def without_stage(document: Document, stage: str) -> Document:

@@ -6,14 +6,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, sorted_distinct, to_numpy
+from daqs_cli.arrays import Array, encode, hash_strings, mask, pack, sorted_distinct, to_numpy, unpack
 from daqs_cli.classes.catalog import RECENCY, column_class
 from daqs_cli.classes.filler import held_by_strangers, is_placeholder
 from daqs_cli.classes.registry import MEASURES, clean
 from daqs_cli.classes.schema import Column
-from daqs_cli.classes.text import lengths, null_where
+from daqs_cli.classes.text import lengths, matches, null_where
 from daqs_cli.reconcile.claims import Claims
 from daqs_cli.reconcile.date_styles import DateStyle, restyle
+from daqs_cli.reconcile.spelling import INVERTED
 from daqs_cli.reconcile.workload import Given
 
 # If its class rejects most of this many values, the class is wrong and its rules would do harm.
@@ -30,6 +31,7 @@ class Attribute:
     given: Given = field(default_factory=Given)
     date_order: str | None = None  # None unless it holds dates
     contact: bool = False  # the rules for filler, spelling and addresses apply
+    inverted: bool = False  # most of its whole names are written `Last, First`
     filler: pa.Array = field(
         default_factory=no_values
     )  # as written, so that a cell with nothing else needs no cleaning
@@ -85,8 +87,7 @@ def learn_attribute(sample: Claims, column: Column, given: Given, date_order: st
     probed = attribute.keys(real.take(np.argsort(hash_strings(real))[:PROBED_VALUES]))
     if probed.null_count * 2 > len(probed):
         return plain
-    holdings = sorted_distinct(codes.astype(np.int64) << 32 | sample.entity[filled])
-    value, entity = holdings >> 32, holdings & 0xFFFFFFFF
+    value, entity = unpack(sorted_distinct(pack(codes, sample.entity[filled])))
     holders = np.bincount(value, minlength=len(distinct))
     share = MEASURES[column.measure].filler_share
     dummy = (
@@ -100,6 +101,7 @@ def learn_attribute(sample: Claims, column: Column, given: Given, date_order: st
     key_codes, common = encode(keys.filter(valid))
     return replace(
         attribute,
+        inverted=column.label == "full_name" and 2 * int(matches(real, INVERTED).sum()) > len(real),
         filler=distinct.filter(notable).filter(~valid),
         common=common,
         holders=np.bincount(key_codes, holders[notable][valid]).astype(int),

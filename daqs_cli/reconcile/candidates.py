@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, run_starts
+from daqs_cli.arrays import Array, encode, hash_strings, mask, pack, run_starts
 from daqs_cli.classes.filler import is_placeholder
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.claims import Claims
@@ -73,6 +73,10 @@ class Candidates:
     def voters(self) -> Array:
         return np.bincount(self.votes.candidate, minlength=len(self)).astype(np.int32)
 
+    @cached_property
+    def rows(self) -> Array:
+        return np.bincount(self.votes.candidate, self.votes.rows, len(self)).astype(np.int32)
+
     def texts(self, candidates: Array) -> pa.Array:
         """Empty for -1."""
         rows = pick(self.row, candidates, -1)
@@ -109,7 +113,7 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
 
     codes, spellings = encode(values.take(rows[disputed]))
     key_of_spelling, keys, flaw_of_key = _keys(attribute, spellings)
-    order = np.argsort(entity[disputed].astype(np.int64) << 32 | key_of_spelling[codes], kind="stable")
+    order = np.argsort(pack(entity[disputed], key_of_spelling[codes]), kind="stable")
     rows[disputed], codes = rows[disputed][order], codes[order]
     key = np.full(len(rows), -1, np.int32)
     key[disputed] = key_of_spelling[codes]
@@ -117,7 +121,7 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
     heads = run_heads(entity, key)
     candidate, row, key = run_numbers(heads), rows[heads], key[heads]
     if len(spellings) > len(keys):
-        merit = spelling_ranks(spellings, attribute.column.label)[codes]
+        merit = spelling_ranks(spellings, attribute.column.label, attribute.inverted)[codes]
         best = best_of(candidate[disputed], len(row), merit)
         row[best >= 0] = rows[disputed[best[best >= 0]]]
     flaw = np.where(key < 0, _undisputed_flaws(attribute, values)[row], pick(flaw_of_key, key, 0)).astype(
@@ -166,6 +170,6 @@ def _votes(candidate: Array, source: Array, entity_of: Array) -> Votes:
     weight = np.ones(len(rows), np.float32)
     split = np.flatnonzero(has_company(entity_of)[candidate])
     if rows[split].max(initial=0) > 1:
-        witness, _ = encode(pa.array(entity_of[candidate[split]].astype(np.int64) << 32 | source[split]))
+        witness, _ = encode(pa.array(pack(entity_of[candidate[split]], source[split])))
         weight[split] = rows[split] / group_max(witness, rows[split], len(split), 0)[witness]
     return Votes(candidate, source, rows, weight)

@@ -8,7 +8,7 @@ import numpy as np
 
 from daqs_cli.arrays import Array
 from daqs_cli.classes.catalog import CONSENT
-from daqs_cli.classify.roles import opted_out
+from daqs_cli.classify.consent import opted_out
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.candidates import Candidates, Flaw, gather_candidates
 from daqs_cli.reconcile.claims import Claims

@@ -9,6 +9,7 @@ from daqs_cli.align.attributes import attributes_of
 from daqs_cli.classes.catalog import CARRIED, RECENCY
 from daqs_cli.classes.schema import Column, Schema
 from daqs_cli.classify.headers import purposes
+from daqs_cli.classify.roles import RECENCY_PURPOSES
 from daqs_cli.classify.stages import classify_table
 from daqs_cli.reconcile.claims import Claims
 from daqs_cli.tables.table import Table
@@ -33,7 +34,7 @@ def _with_recency_per_source(sample: Claims, columns: list[Column]) -> list[Colu
     for column in columns:
         if column.role == RECENCY:
             dated |= sample.sources_of(column.name)
-    for purpose in ("modified", "created"):
+    for purpose in RECENCY_PURPOSES:
         for at, column in enumerate(columns):
             if column.measure == "date" and column.role == CARRIED and purpose in purposes(column.name):
                 users = sample.sources_of(column.name)

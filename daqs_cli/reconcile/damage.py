@@ -36,7 +36,7 @@ def damaged_copies(attribute: Attribute, found: Candidates, among: Array) -> tup
     """The damaged candidates, and the original of each."""
     members = np.flatnonzero(among)
     keys, texts = found.keys.take(found.key[members]), found.texts(members)
-    entity, voters = found.entity[members], found.voters[members]
+    entity, voters, rows = found.entity[members], found.voters[members], found.rows[members]
     length, garbled = lengths(keys), matches(texts, GARBLED)
     holders = pick(attribute.holders, positions(keys, attribute.common), 0)
     unheard_of = ~group_any(entity[holders > 0], found.size)[entity]
@@ -44,14 +44,15 @@ def damaged_copies(attribute: Attribute, found: Candidates, among: Array) -> tup
     familiarity[unheard_of] = in_dictionaries(texts.filter(unheard_of), WORDY[attribute.column.label])
 
     words, numerals = to_numpy(keys), digits(keys)
-    order = np.lexsort((-length, -familiarity, -voters, garbled, length == 1, entity))
+    merits = (length, rows, familiarity, voters)  # the weightiest last
+    order = np.lexsort((*(-merit for merit in merits), garbled, length == 1, entity))
     leader, original = np.searchsorted(entity, entity), np.full(len(members), -1)
     for place in range(RIVALS_TRIED):
         at = np.flatnonzero((np.arange(len(members)) > leader + place) & (original[order] < 0))
         copy, rival = order[at], order[leader[at] + place]
         begins = cpdist(words[copy], words[rival], scorer=Prefix.similarity) == length[copy]
         one_edit = cpdist(words[copy], words[rival], scorer=OSA.distance, score_cutoff=1) == 1
-        better = np.logical_or.reduce([merit[rival] > merit[copy] for merit in (voters, familiarity, length)])
+        better = np.logical_or.reduce([merit[rival] > merit[copy] for merit in merits])
         misspelt = one_edit & (length[rival] >= SHORTEST_MISSPELLING) & better
         damaged = (begins | misspelt) & (holders[copy] * TIMES_COMMONER <= holders[rival])
         damaged |= (begins & (length[copy] == 1)) | (one_edit & garbled[copy] & ~garbled[rival])

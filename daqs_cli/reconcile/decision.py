@@ -13,6 +13,9 @@ from daqs_cli.reconcile.pricing import Pricing, Stored, require_solvable, spans
 from daqs_cli.reconcile.queries import Query
 from daqs_cli.reconcile.value_classes import ValueClasses
 
+# Charged for leaving the default, as a share of the queries' costs: above rounding, below any real saving.
+RELUCTANCE = TIE**1.25
+
 
 def related_groups(queries: Sequence[Query]) -> list[list[str]]:
     """The tested attributes, joined where they share a condition or one is shown under the other's."""
@@ -62,8 +65,8 @@ def _solve(pricing: Pricing, group: list[str], shown: Mapping[str, Stored]) -> d
     for axis, (name, each) in enumerate(zip(group, options, strict=True)):
         on_own_axis = each.reshape([*(count if at == axis else 1 for at, count in enumerate(shape)), -1])
         stored[name] = pricing.stored(name, on_own_axis)
-        # Too small to outweigh a real saving: among equal costs, the default, and then the likelier value.
-        reluctance.append((on_own_axis != each[0]) * (2 - stored[name].probability) * scale * TIE**1.25)
+        # Among equal costs, the default, and then the likelier value.
+        reluctance.append((on_own_axis != each[0]) * (2 - stored[name].probability) * scale * RELUCTANCE)
 
     def search(span: slice) -> Array:
         part = {name: values.part(span) for name, values in stored.items()}

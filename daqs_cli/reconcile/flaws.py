@@ -11,7 +11,8 @@ from daqs_cli.arrays import Array, encode, mask
 from daqs_cli.classes.catalog import CONSENT, RECENCY
 from daqs_cli.classes.dates import parse_dates
 from daqs_cli.classes.text import extract, lengths, matches, whole_numbers
-from daqs_cli.classify.roles import opted_out
+from daqs_cli.classify.consent import Stance, stances
+from daqs_cli.reconcile.abridged import SHORTENINGS, abridged_copies
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.candidates import Candidates, Flaw
 from daqs_cli.reconcile.claims import Claims
@@ -60,16 +61,18 @@ def mark_flaws(claims: Claims, attribute: Attribute, found: Candidates, times: A
 
     if attribute.contact:
         give_way(pick(mask(pc.is_in(found.keys, attribute.dummies)), found.key, False), Flaw.DUMMY)
-    if attribute.contact and attribute.column.label in WORDY:
-        copies, originals = damaged_copies(attribute, found, sound())
-        flaw[copies] = Flaw.DAMAGED
-        mended = np.arange(len(found), dtype=np.int32)
-        mended[copies] = originals
-        of_row = pick(mended, of_row, -1)
+    for labels, find_copies in ((SHORTENINGS, abridged_copies), (WORDY, damaged_copies)):
+        if attribute.contact and attribute.column.label in labels:
+            copies, originals = find_copies(attribute, found, sound())
+            flaw[copies] = Flaw.DAMAGED
+            mended = np.arange(len(found), dtype=np.int32)
+            mended[copies] = originals
+            of_row = pick(mended, of_row, -1)
     if attribute.column.role == CONSENT:
-        consenting = sound()
-        consenting[consenting] = ~opted_out(attribute.name, found.texts(np.flatnonzero(consenting)))
-        give_way(consenting, Flaw.OVERRULED)
+        stance = np.zeros(len(found), np.int8)
+        stance[sound()] = stances(attribute.name, found.texts(np.flatnonzero(sound())))
+        give_way(stance < Stance.REFUSES, Flaw.OVERRULED)
+        give_way(stance < Stance.UNKNOWN, Flaw.OVERRULED)  # a word that we do not know may be a refusal
     if times is not None and attribute.changes:
         time = group_max(of_row[of_row >= 0], times[of_row >= 0], len(found), 0) * sound()
         give_way(

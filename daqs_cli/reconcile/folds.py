@@ -11,7 +11,8 @@ from daqs_cli.align.name_order import NameOrder
 from daqs_cli.align.split import split_cells, split_name
 from daqs_cli.arrays import Array, encode, mask
 from daqs_cli.classes.filler import is_placeholder
-from daqs_cli.classes.text import first_filled, lengths, matches, squash
+from daqs_cli.classes.text import extract, first_filled, lengths, matches, squash
+from daqs_cli.classify.whole_names import NAMED_EMAIL
 from daqs_cli.reconcile.claims import Claims
 
 Values = dict[str, pa.Array]
@@ -84,6 +85,19 @@ class Reorder:
             names.take(rows)
         )
         return values | {self.column: put(names, rows[intact], turned.filter(intact))}
+
+
+@dataclass(frozen=True)
+class CopyEmail:
+    """Keep the address of `Name <address>`, for which the parts of a name have no place."""
+
+    column: str
+    target: str
+
+    def apply(self, values: Values, claims: Claims) -> Values:
+        rows = np.flatnonzero(matches(values[self.column], NAMED_EMAIL) & (lengths(values[self.target]) == 0))
+        emails = extract(values[self.column].take(rows), NAMED_EMAIL)["email"]
+        return values | {self.target: put(values[self.target], rows, emails)}
 
 
 def _joined(parts: list[pa.Array], separator: str) -> pa.Array:

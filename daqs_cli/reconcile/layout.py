@@ -14,10 +14,12 @@ from daqs_cli.arrays import Array
 from daqs_cli.classes.catalog import EVIDENCE
 from daqs_cli.classes.schema import Column
 from daqs_cli.classes.text import matches, word_list
+from daqs_cli.classify.whole_names import NAMED_EMAIL
 from daqs_cli.reconcile.claims import Claims, unused_name
 from daqs_cli.reconcile.date_styles import DateColumn, learn_dates
-from daqs_cli.reconcile.folds import Join, Reorder, Split
-from daqs_cli.reconcile.swaps import Unswap
+from daqs_cli.reconcile.folds import CopyEmail, Join, Reorder, Split
+from daqs_cli.reconcile.opt_outs import Restate, restatements
+from daqs_cli.reconcile.swaps import Unswap, learn_unswap
 
 NAME_LABELS = ("full_name", "given_name", "family_name")
 TOWN_LABELS = ("city", "region", "postcode")
@@ -25,7 +27,7 @@ ADDRESS_LABELS = ("full_address", "street", "house_number", "place", *TOWN_LABEL
 NUMBER_FIRST = r"^\s*\d"
 POSTCODE_BEFORE_TOWN = r",\s*\d{4,5}\s+\pL"
 
-Fold = Split | Join | Reorder | Unswap
+Fold = Split | Join | Reorder | Unswap | CopyEmail | Restate
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Layout:
 
 def learn_layout(claims: Claims, columns: Sequence[Column]) -> Layout:
     plan = _Plan(claims, columns)
-    folds = [*plan.name_folds(), *plan.address_folds()]
+    folds = [*plan.name_folds(), *plan.address_folds(), *restatements(claims, columns)]
     dated = [column.name for column in columns if column.measure == "date" and plan.users[column.name].any()]
     dates = {name: learn_dates(claims, name, plan.first_source(name)) for name in dated}
     return Layout(plan.columns, folds, dates, frozenset(plan.spare))
@@ -75,10 +77,12 @@ class _Plan:
         own, others = self._own_and_others(NAME_LABELS)
         if "given_name" in own or "family_name" in own:
             for split in self._splits(others, "full_name", NAME_PARTS):
+                if matches(self.claims.values[split.column], NAMED_EMAIL).any():
+                    yield CopyEmail(split.column, self._column_for("email"))
                 yield from self._by_name_order(split)
             yield from self._second_names(own)
             if "given_name" in own and "family_name" in own:
-                yield Unswap(own["given_name"], own["family_name"])
+                yield learn_unswap(self.claims, own["given_name"], own["family_name"])
         elif whole := own.get("full_name"):
             inverted = self._sources_that_mostly(whole, ",")
             first = inverted[self.first_source(whole)]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, sorted_distinct
+from daqs_cli.arrays import Array, encode, pack, sorted_distinct, unpack
 from daqs_cli.classes.catalog import EVIDENCE, RECENCY
 from daqs_cli.reconcile.attributes import Attribute
 from daqs_cli.reconcile.candidates import Candidates, Flaw, Votes
@@ -154,8 +154,8 @@ def _checkable(found: Candidates, stated: Array, role: str) -> tuple[Candidates,
     """The candidates to learn from, and the cells that say something: of two sources, or of a known one."""
     votes = found.votes
     entity = found.entity[votes.candidate]
-    pairs = sorted_distinct(entity.astype(np.int64) << 32 | votes.source)
-    compared = np.bincount(pairs >> 32, minlength=found.size) > 1
+    witnessed, _ = unpack(sorted_distinct(pack(entity, votes.source)))
+    compared = np.bincount(witnessed, minlength=found.size) > 1
     anchored = group_any(entity[~np.isnan(stated[votes.source])], found.size)
     if role == EVIDENCE and not (compared | anchored).any():
         # With a single source, only its own repeats show how often it errs.

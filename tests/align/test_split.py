@@ -10,6 +10,8 @@ from tests.match.helpers import strangers
     ("label", "cell", "parts"),
     [
         ("full_name", "DOE, JANE", "|JANE|DOE|"),
+        ("full_name", "Robert (Bob) King, PhD <rk@z.org>", "|Robert|King|"),
+        ("full_address", "9 Lake Rd, Denver, CO 80202 - gate code 4411", "9 Lake Rd|Denver|CO|80202|"),
         ("full_name", "Dr. Jan van der Berg Jr.", "Dr.|Jan|van der Berg|Jr."),
         ("full_name", "Smith Jr., John A", "|John A|Smith|Jr."),
         ("full_name", "Ann Lee, PhD", "|Ann|Lee|"),

@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from daqs_cli.classify.roles import opted_out
+from daqs_cli.classify.consent import opted_out
 from daqs_cli.classify.stages import classify_table
 from daqs_cli.tables.table import Table
 
@@ -44,6 +44,10 @@ def roles(columns):
         ("配信許可", "可|不可|可|可|不可|可", "consent"),
         ("mis à jour le", RECENT, "recency"),
         ("Data rejestracji", RECENT, "recency"),
+        ("GDPR consent", "given|given|withdrawn|given|given|given", "consent"),
+        ("Samtycke", "lämnat|lämnat|återkallat|lämnat|lämnat|lämnat", "consent"),
+        ("Marketing source", "Google|Radio|Stop smoking fair|Flyer|Friend|Poster", "carried"),
+        ("Subscription", "active|cancelled|active|active|paused|active", "carried"),
         ("Has a car", ANSWERS, "carried"),
         ("Status", "subscribed|unsubscribed|cleaned|subscribed|subscribed|pending", "consent"),
         ("Status", "granted|withdrawn|granted|pending|granted|pending", "carried"),
@@ -70,8 +74,26 @@ def test_modified_is_preferred_to_created():
         ("Geen reclame", ["WAAR", "ONWAAR"], [True, False]),
         ("Brak zgody", ["tak", "nie"], [True, False]),
         ("수신동의", ["예", "아니오"], [False, True]),
+        ("Newsletter (yes/no)", ["yes", "no, asked by phone", "n/a"], [False, True, False]),
+        ("Consent", ["not given", "not asked", "Unsubscribed on 3 May"], [True, False, True]),
+        ("No consent", ["x", "no"], [True, False]),
+        ("Opt out", ["not opted out", "confirmed"], [False, True]),
         ("Newsletter", [], []),
     ],
 )
 def test_opted_out(header, values, expected):
     assert opted_out(header, pa.array(values, pa.string())).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "label"),
+    [
+        ("name", ["Ann Lee", "Bob Ray"], "full_name"),
+        ("name", ["Lee", "Ray"], "family_name"),
+        ("surname", ["García López", "Ruiz Soto"], "family_name"),
+        ("Contact", ["Prof. Dr. med. Jan von Alt <j@z.org>", "Eva (Evi) Roth, PhD <e@z.org>"], "full_name"),
+    ],
+)
+def test_whole_names_are_told_from_few_values(header, values, label):
+    columns = classify_table(Table("t", pa.table({header: values, "email": ["", ""]})))
+    assert columns[0].label == label

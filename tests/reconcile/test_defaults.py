@@ -168,3 +168,44 @@ def test_a_tie_over_what_never_changes_goes_to_the_newest_row():
     """
     golden = records(reconcile(claims, born="date", changed="date:recency"))
     assert [golden[entity]["born"] for entity in "12"] == ["1983-08-19", "1970-01-02"]
+
+
+@pytest.mark.parametrize(
+    ("label", "values", "best"),
+    [
+        ("full_name", ["R. Ray", "R. Ray", "Robert Ray"], "Robert Ray"),
+        ("full_name", ["Fox", "Fox", "Daniel Fox"], "Daniel Fox"),
+        ("full_name", ["Susan H.", "Susan H.", "Susan Hart"], "Susan Hart"),
+        ("full_name", ["Young, P.", "Young, P.", "Young, Peter"], "Young, Peter"),
+        ("full_name", ["J. Ray", "J. Ray", "Robert Ray"], "J. Ray"),
+        ("family_name", ["Mcdonald", "McDonald"], "McDonald"),
+        ("family_name", ["O'neil", "O'Neil"], "O'Neil"),
+        ("street", ["9 Lake Road", "9 Lake Road", "9 Lake Rd Apt 4"], "9 Lake Rd Apt 4"),
+        ("street", ["7 Lake Rd", "7 Lake Rd", "9 Lake Rd Apt 4"], "7 Lake Rd"),
+    ],
+)
+def test_the_fuller_form_of_the_same_value_wins(label, values, best):
+    assert merged(label, *values) == best
+
+
+def test_the_commoner_name_wins_in_the_columns_own_order():
+    names = ["Ann Lee", "Anne Lee", "A. Lee", "Ann Lee", '"Lee, Ann"']
+    claims = "\n".join(["entity,source,name", *(f"1,a,{name}" for name in names)])
+    assert column(reconcile(claims, name="full_name"), "name") == ["Ann Lee"]
+
+
+@pytest.mark.parametrize(
+    ("newest", "address"),
+    [
+        (",Salem,", ["12 Oak St Apt 4", "Salem", "97301"]),
+        ("12 Oak St,Salem,97301", ["12 Oak St Apt 4", "Salem", "97301"]),
+        (",Boston,", ["", "Boston", ""]),
+    ],
+)
+def test_a_sparser_newest_row_takes_nothing_away_unless_it_shows_a_move(newest, address):
+    claims = f"""
+        entity,source,street,city,zip,changed
+        1,a,12 Oak St Apt 4,Salem,97301,2020-01-01
+        1,a,{newest},2024-01-01
+    """
+    assert list(records(reconcile(claims, **ADDRESS))["1"].values())[:3] == address

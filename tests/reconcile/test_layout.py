@@ -152,3 +152,23 @@ def test_middle_names_and_second_surnames_go_to_their_own_columns():
         "last": "de Soto",
         "last2": "Vega",
     }
+
+
+def test_a_tie_between_swapped_names_goes_by_the_rest_of_the_table_and_then_by_nicknames():
+    claims = """
+        entity,source,first,last
+        1,a,Mary,Smith
+        1,a,Smith,Mary
+        2,a,Taylor,Morgan
+        2,a,Morgan,Taylor
+        3,a,Morgan,Okoye
+    """
+    result = reconcile(claims, **NAMES)
+    assert column(result, "first") == ["Mary", "Morgan", "Morgan"]
+    assert column(result, "last") == ["Smith", "Taylor", "Okoye"]
+
+
+def test_an_email_beside_a_name_is_kept_when_the_name_is_split():
+    claims = "entity,source,first,last,mail,name\n1,a,Ida,Okoye,i@x.org,\n2,b,,,,Hugo Voss (CEO) <h@y.org>"
+    golden = records(reconcile(claims, mail="email", **NAMES))
+    assert golden["2"] == {"first": "Hugo", "last": "Voss", "mail": "h@y.org"}

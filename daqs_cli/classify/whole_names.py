@@ -1,0 +1,37 @@
+"""Two plain signs of whole names, which the classifiers miss when the values are few or ornate."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from daqs_cli.classify.headers import header_evidence
+
+NAMED_EMAIL = r"[^\s<]\s*<(?P<email>[^\s<>@]+@[^\s<>]+)>"
+
+
+def with_whole_names(
+    scores: np.ndarray, labels: list[str], columns: Sequence[Mapping[str, Any]], use_headers: bool
+) -> np.ndarray:
+    """Moves to `full_name` the score of the class that a column of whole names was taken for."""
+    best = [labels[at] for at in scores.argmax(axis=1)]
+    scores = scores.copy()
+    for row, column, label in zip(scores, columns, best, strict=True):
+        if label == "text":
+            mistaken = _mostly(column["sample"], NAMED_EMAIL)
+        elif label == "family_name" and use_headers and "given_name" not in best:
+            # Under a bare `name`, with no given names beside it.
+            mistaken = "full_name" in header_evidence(column["name"]) and _mostly(
+                column["sample"], r"\S\s+\S"
+            )
+        else:
+            mistaken = False
+        if mistaken:
+            row[labels.index("full_name")] += row[labels.index(label)]
+            row[labels.index(label)] = 0
+    return scores
+
+
+def _mostly(sample: Sequence[str], pattern: str) -> bool:
+    return 2 * sum(bool(re.search(pattern, value)) for value in sample) > len(sample)
