@@ -70,23 +70,23 @@ def assign_1k(
     header: Header = None,
     sheet: Sheet = None,
 ) -> None:
-    """Write the schema: each column's class, similarity measure, role and counterpart.
+    """Write the schema: what each column is and is for.
 
-    Edit the schema and pass it to `daqs dedupe --schema` to overrule any of it.
+    It gives each column's class, similarity measure, role and counterpart. Edit it and pass it to
+    `daqs dedupe --schema` to overrule any of them.
 
     Example: daqs assign-1k crm.csv billing.csv -o schema.json
     """
     if matrix and (files or classes or ignore):
         raise typer.BadParameter("it takes the place of files, --class and --ignore", param_hint="--matrix")
-    headers = False if ignore_headers else None
     settings = given_settings(
         config,
         model,
+        ignore_headers,
         k=_limits(k),
         threshold=threshold,
         assignment=assignment,
         classifier=classifier,
-        headers=headers,
     )
     if matrix:
         _assign_matrix(matrix, ReadOptions(delimiter, encoding, True, sheet), settings, output, format)

@@ -49,7 +49,9 @@ IgnoreHeaders = Annotated[
 Rows = list[dict[str, Any]]
 
 
-def given_settings(config: str | None, model: Path | None = None, **options: Any) -> dict[str, Any]:
+def given_settings(
+    config: str | None, model: Path | None = None, ignore_headers: bool = False, **options: Any
+) -> dict[str, Any]:
     """The settings of --config and --model, then of the options that were given."""
     from daqs_cli.classify.settings import checked_settings
     from daqs_cli.resources import config_path
@@ -65,6 +67,7 @@ def given_settings(config: str | None, model: Path | None = None, **options: Any
         if not isinstance(content, dict) or content.get("kind") != "model":
             raise DaqsError(f"{model}: not a model; make one with `daqs train`")
         settings |= checked_settings({"own_classes": content.get("classes")}, str(model))
+    options["headers"] = False if ignore_headers else None
     given = checked_settings({name: value for name, value in options.items() if value is not None}, "options")
     if "k" in given:
         given["k"] = settings.get("k", {}) | given["k"]

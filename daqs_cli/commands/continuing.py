@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from daqs_cli.commands.classification import configured
-from daqs_cli.commands.inputs import Inputs
+from daqs_cli.commands.inputs import Inputs, note
+from daqs_cli.commands.matching import note_overruled_roles
 from daqs_cli.tables.documents import Document
-from daqs_cli.tables.terminal import printable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -24,10 +23,6 @@ Previous = Annotated[
     Path | None,
     typer.Option("--previous", metavar="DIR", help="Keep the entity ids and decisions of this run folder."),
 ]
-
-
-def note(message: str) -> None:
-    print("daqs: note:", printable(message), file=sys.stderr)
 
 
 @dataclass(frozen=True)
@@ -69,5 +64,6 @@ def continued_claims(
 
     past = Past.of(previous, None, note)
     schema = schema_of(continued_schema(inputs, past, settings, classes, ignore).document)
+    note_overruled_roles(inputs.tables(), schema)
     ids = past.resolve(inputs.tables(), schema, threshold).ids
     return claims_of(inputs.tables(), schema, ids), [*inputs.paths, *(previous / name for name in FILES)]

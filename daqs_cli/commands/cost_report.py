@@ -32,7 +32,9 @@ def cost_report(
         typer.Option("--format", help="The output format. Default: by the extension of -o, else text."),
     ] = None,
 ) -> None:
-    """Report the expected costs of a result and, given the truth, its F-measures and realised costs.
+    """Report the costs and the accuracy of a result.
+
+    Expected costs need only the result; F-measures and realised costs need the truth.
 
     Gold classes are in SOURCE.gold.json. True entities are a CSV of source, row and entity. True values are
     a CSV laid out like the golden records, under the ids of the true entities if those are given, else under

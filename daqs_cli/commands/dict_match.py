@@ -22,7 +22,7 @@ def dict_match(
     header: Header = None,
     sheet: Sheet = None,
 ) -> None:
-    """Add the share of each column's values that each dictionary holds.
+    """Add each column's share of values in each dictionary.
 
     The flat views also show the preliminary assignment, whose matches stand.
 

@@ -19,7 +19,7 @@ def explain(
         typer.Argument(metavar="[RECORD]", help="The record to compare the first with.", show_default=False),
     ] = None,
 ) -> None:
-    """Show why two records merged or not, or why each golden value of an entity won.
+    """Show why records merged or not, or why a value won.
 
     A record is its source and row, as in claims.csv. One record alone stands for its entity.
 

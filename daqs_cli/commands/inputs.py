@@ -21,6 +21,7 @@ from daqs_cli.tables.table import ReadOptions, Table
 from daqs_cli.tables.terminal import printable
 
 STDIN = "-"
+GIVE_TABLE = "give the table itself"
 NAMED = re.compile(r"([^=/\\]+)=(.+)", re.DOTALL)
 DESCRIPTOR = re.compile(r"/dev/(?:stdin$|fd/)|/proc/self/fd/")
 PIPE_WAIT_SECONDS = 2  # a scheduler may leave stdin open for ever, and a schema alone is a whole input
@@ -78,10 +79,12 @@ def load(
     )
 
 
-def load_tables(arguments: Arguments, options: ReadOptions | None = None) -> list[Table]:
-    return named(
-        [read_table_argument(argument, options or ReadOptions()) for argument in parse_arguments(arguments)]
-    )
+def load_tables(
+    arguments: Arguments, options: ReadOptions | None = None, advice: str = GIVE_TABLE
+) -> list[Table]:
+    """`advice` is for a user who gives a document."""
+    given = parse_arguments(arguments)
+    return named([as_table(read_argument(each, options or ReadOptions()), each, advice) for each in given])
 
 
 def load_any(argument: str | Path | None, options: ReadOptions | None = None) -> Table | dict[str, Any]:
@@ -179,11 +182,9 @@ def read_table_argument(argument: Argument, options: ReadOptions) -> Table:
     return as_table(read_argument(argument, options), argument)
 
 
-def as_table(found: Table | dict[str, Any], argument: Argument) -> Table:
+def as_table(found: Table | dict[str, Any], argument: Argument, advice: str = GIVE_TABLE) -> Table:
     if isinstance(found, dict):
-        raise DaqsError(
-            f"{argument.name}: a daqs document, but a table is needed here; give the table itself"
-        )
+        raise DaqsError(f"{argument.name}: a daqs document, but a table is needed here; {advice}")
     return found
 
 
@@ -193,7 +194,12 @@ def named(tables: list[Table]) -> list[Table]:
 
 
 def noted(table: Table) -> Table:
-    for remark in table.notes:
+    from daqs_cli.tables.repeats import repeated_headers
+
+    remarks = list(table.notes)
+    if repeats := repeated_headers(table):
+        remarks.append(f"the header comes again in {repeats:,} of the rows; they count as data until deleted")
+    for remark in remarks:
         note(f"{table.path or table.source}: {remark}")
     return table
 

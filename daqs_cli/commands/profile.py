@@ -22,7 +22,7 @@ def profile(
     header: Header = None,
     sheet: Sheet = None,
 ) -> None:
-    """Show how each table was read, with statistics and a sample of each column.
+    """Show how each table was read, and what its columns hold.
 
     Also reports the problem class, from 1 (every column's class is known) to 4 (a record in one cell).
 

@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 import typer
 
 from daqs_cli.commands.inputs import load, load_tables
-from daqs_cli.commands.options import Delimiter, Encoding, Output, Sheet, TableFormat, Verbatim
+from daqs_cli.commands.options import Delimiter, Encoding, Sheet, TableFormat, Verbatim
 from daqs_cli.commands.outputs import chosen_format, write_output, write_table
-from daqs_cli.commands.scheduling import Scheduler, workers_of
+from daqs_cli.commands.scheduling import OutputOrParts, Scheduler, workers_of
 from daqs_cli.tables.read import ReadOptions, read_table
 
 Strategy = Literal["least-cost", "most-likely", "most-reliable", "majority", "weighted-majority"]
@@ -45,7 +45,7 @@ def reconcile(
         bool,
         typer.Option("--with-confidence", help="Add NAME_confidence: the probability that NAME is true."),
     ] = False,
-    output: Output = None,
+    output: OutputOrParts = None,
     format: TableFormat = None,
     verbatim: Verbatim = False,
     delimiter: Delimiter = None,
@@ -53,9 +53,10 @@ def reconcile(
     sheet: Sheet = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Merge each entity's claims into one golden record, at the least expected cost.
+    """Merge each entity's claims into one golden record.
 
-    With --format json the result also has the probabilities, reliabilities and expected costs.
+    The values of least expected cost are kept. With --format json the result also has the probabilities,
+    reliabilities and expected costs.
 
     Example: daqs dedupe crm.csv billing.csv | daqs reconcile --workload queries.yaml
     """
@@ -75,7 +76,8 @@ def reconcile(
         )
     stated = parse_workload(read_yaml(workload), str(workload)) if workload else None
     with workers_of(scheduler) as workers:
-        (table,) = load_tables([claims], ReadOptions(delimiter, encoding, True, sheet, workers=workers))
+        options = ReadOptions(delimiter, encoding, True, sheet, workers=workers)
+        (table,) = load_tables([claims], options, "pipe it through `daqs dedupe`, which writes the claims")
         with at(table.path or "stdin"):
             data = map_parts(table.data, lambda part, start: with_key_columns(part, entity, source, start))
         columns = schema_of(load([], schema=schema).document) if schema else None

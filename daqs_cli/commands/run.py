@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from daqs_cli.commands.classification import Classes, Config, Ignore, IgnoreHeaders, OwnModel, given_settings
-from daqs_cli.commands.continuing import Previous, continued_schema, note
-from daqs_cli.commands.inputs import load
+from daqs_cli.commands.continuing import Previous, continued_schema
+from daqs_cli.commands.inputs import load, note
 from daqs_cli.commands.matching import SchemaFile, Threshold
 from daqs_cli.commands.options import Delimiter, Encoding, Files, Header, Sheet
 from daqs_cli.commands.outputs import console
@@ -44,7 +44,7 @@ def run(
     sheet: Sheet = None,
     scheduler: Scheduler = None,
 ) -> None:
-    """Do the whole job: read the tables, find the duplicates, and write one clean list.
+    """Do the whole job, from tables to one clean list.
 
     The folder gets golden.csv (the list), claims.csv (every row with its entity), review.csv (the doubtful
     pairs), changes.csv and report.html. Type same or different in review.csv and run again: entity ids and
@@ -58,7 +58,7 @@ def run(
         raise typer.BadParameter("a run is a folder; for stdout use dedupe and reconcile", param_hint="-o")
     with progress() as step, workers_of(scheduler) as workers:
         step("Reading")
-        settings = given_settings(config, model, headers=False if ignore_headers else None)
+        settings = given_settings(config, model, ignore_headers)
         inputs = load(files, ReadOptions(delimiter, encoding, header, sheet, workers=workers), schema)
 
         from daqs_cli.reconcile.workload import parse_workload

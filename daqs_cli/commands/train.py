@@ -11,7 +11,7 @@ def train(
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
-    """Learn your own classes and dictionaries from labelled examples.
+    """Learn your own classes and dictionaries from examples.
 
     Give a table with the columns `class` and `value`, or one with a column of examples under each class's
     name. Pass the result to the other commands as --model.

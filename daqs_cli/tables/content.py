@@ -24,10 +24,10 @@ STRAY_CONTROLS = 4
 
 # Unicode and the common Windows code pages. The Baltic and Vietnamese pages and Big5 are left out:
 # lists of Western names from several countries are often taken for them.
-USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+UNICODE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 ENCODINGS = (
-    *USUAL_ENCODINGS,
-    *(f"cp{page}" for page in (1250, 1251, 1253, 1254, 1255, 1256, 874, 932, 949)),
+    *UNICODE_ENCODINGS,
+    *(f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 874, 932, 949)),
     "gb18030",
 )
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.arrow_start import start_arrow
-from daqs_cli.tables.content import USUAL_ENCODINGS, Bytes, file_bytes, unpacked, utf8_text
+from daqs_cli.tables.content import UNICODE_ENCODINGS, Bytes, file_bytes, unpacked, utf8_text
 from daqs_cli.tables.header import WordVotes
 from daqs_cli.tables.json_text import parse_if_versioned
 from daqs_cli.tables.table import Reading, ReadOptions, Table
@@ -86,7 +86,7 @@ def parse_input(
         from daqs_cli.tables.delimited import read_delimited
 
         table = read_delimited(text, name, encoding, options, word_votes)
-    if options.encoding is None and encoding not in USUAL_ENCODINGS:
+    if options.encoding is None and encoding not in UNICODE_ENCODINGS:
         note = f"read as {encoding}; if letters look wrong, name the encoding with --encoding"
         return replace(table, notes=(note, *table.notes))
     return table

@@ -7,10 +7,7 @@ import yaml
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables import limits
-from daqs_cli.tables.keys import check_keys
 from daqs_cli.tables.terminal import excerpt
-
-__all__ = ["check_keys", "read_yaml"]
 
 
 def read_yaml(path: str | Path) -> Any:

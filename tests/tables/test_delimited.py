@@ -62,7 +62,7 @@ def test_every_form_gives_the_clean_table(rows, form):
 def test_the_reading_says_what_was_found(read):
     table = read(("Kundenliste\r\n\r\n" + saved(delimiter=";")).encode("cp1252"))
     assert table.reading.describe() == "CSV, cp1252, semicolons, 2 title rows"
-    assert "left out the rows above" in table.notes[0]
+    assert "left out the rows above" in table.notes[-1]
     assert read(CLEAN).notes == ()
 
 
@@ -82,7 +82,7 @@ def test_every_cell_is_text(rows):
     ],
 )
 def test_windows_code_pages(read, rows, encoding, names):
-    assert bool(read(f"name;city\n{names}".encode(encoding)).notes) == (encoding != "cp1252")
+    assert "--encoding" in read(f"name;city\n{names}".encode(encoding)).notes[0]
     assert rows(f"name;city\n{names}".encode(encoding))[1:] == [
         line.split(";") for line in names.splitlines()
     ]

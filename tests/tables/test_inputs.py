@@ -163,10 +163,10 @@ def test_no_input_is_overwritten(daqs, arguments):
 
 
 def test_ctrl_c_is_silent(daqs, monkeypatch):
-    def interrupted(_path):
+    def interrupted(*_arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(inputs, "file_bytes", interrupted)
+    monkeypatch.setattr(inputs, "read_file", interrupted)
     result = daqs("profile", "crm.csv")
     assert (result.code, result.err) == (130, "")
 
@@ -184,3 +184,16 @@ def test_a_closed_pipe_is_silent(pytestconfig):
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, cwd=pytestconfig.rootpath)
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_guessed_code_page_is_always_told(daqs):
+    turkish = "Ad,Eposta\nAyşe Yılmaz,a@x.tr\nÇağla Doğan,c@x.tr\n".encode("cp1254")
+    assert "name the encoding with --encoding" in daqs("dedupe", stdin=turkish).err
+    named = daqs("dedupe", "--encoding", "cp1254", stdin=turkish)
+    assert ("Ayşe Yılmaz" in named.out, named.err) == (True, "")
+
+
+def test_a_header_among_the_rows_is_kept_and_told(daqs):
+    result = daqs("dedupe", stdin=b"name,email\nAnn Lee,ann@x.org\nname,email\nBob Ray,bob@y.org\n")
+    assert "the header comes again in 1 of the rows" in result.err
+    assert result.out.count("\n") == 4
