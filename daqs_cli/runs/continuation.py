@@ -11,7 +11,15 @@ from daqs_cli.arrays import Array
 from daqs_cli.classes.schema import Schema
 from daqs_cli.match.duplicates import Matching, find_duplicates
 from daqs_cli.pipeline import store_of
-from daqs_cli.runs.decisions import DIFFERENT, SAME, Decision, check_consistent, ends_of, latest, rules_of
+from daqs_cli.runs.decisions import (
+    OTHER_ENTITY,
+    SAME_ENTITY,
+    Decision,
+    check_consistent,
+    ends_of,
+    latest,
+    rules_of,
+)
 from daqs_cli.runs.fingerprints import Roster, roster_of
 from daqs_cli.runs.folder import REVIEW, SCHEMA, RunFolder
 from daqs_cli.runs.follow import NOWHERE, follow
@@ -85,7 +93,7 @@ class Past:
         check_consistent(decisions)
         self._note_on(decisions)
         rules = rules_of(decisions, roster)
-        matching = find_duplicates(store, threshold, rules[SAME], rules[DIFFERENT])
+        matching = find_duplicates(store, threshold, rules[SAME_ENTITY], rules[OTHER_ENTITY])
         if self.baseline is None:
             ids = matching.entities
             changes = list_changes(ids[:0], np.zeros_like(ids), ids)

@@ -8,7 +8,7 @@ from typing import Any
 from daqs_cli.errors import DaqsError
 from daqs_cli.runs.fingerprints import Fingerprint, Roster
 
-SAME, DIFFERENT = VERDICTS = ("same", "different")
+SAME_ENTITY, OTHER_ENTITY = VERDICTS = ("same", "different")
 UNDECIDED = ""
 
 
@@ -68,7 +68,7 @@ class Chains:
             e: [] for e in ends_of(decisions)
         }
         for decision in decisions:
-            if decision.verdict == SAME:
+            if decision.verdict == SAME_ENTITY:
                 neighbours[decision.left].append((decision.right, decision))
                 neighbours[decision.right].append((decision.left, decision))
         self.root: dict[Fingerprint, Fingerprint] = {}  # a record that is present, if the group has one
@@ -103,7 +103,7 @@ class Chains:
 def check_consistent(decisions: Sequence[Decision]) -> None:
     chains = Chains(decisions)
     for decision in decisions:
-        if decision.verdict == DIFFERENT and (chain := chains.between(decision.left, decision.right)):
+        if decision.verdict == OTHER_ENTITY and (chain := chains.between(decision.left, decision.right)):
             raise DaqsError(
                 f"these decisions contradict each other: {', '.join(map(str, chain))}, but {decision}; "
                 "change one of them"
@@ -114,8 +114,8 @@ def rules_of(decisions: Sequence[Decision], roster: Roster) -> dict[str, list[tu
     """For each verdict, pairs of positions in the roster."""
     root = Chains(decisions).root
     pairs = {
-        SAME: [(end, first) for end, first in root.items() if end != first],
-        DIFFERENT: [(root[d.left], root[d.right]) for d in decisions if d.verdict == DIFFERENT],
+        SAME_ENTITY: [(end, first) for end, first in root.items() if end != first],
+        OTHER_ENTITY: [(root[d.left], root[d.right]) for d in decisions if d.verdict == OTHER_ENTITY],
     }
     return {
         verdict: [

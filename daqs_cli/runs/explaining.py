@@ -17,7 +17,7 @@ from daqs_cli.reconcile.claims import index_claims
 from daqs_cli.reconcile.golden import apply_model
 from daqs_cli.reconcile.model import learn_model
 from daqs_cli.reconcile.workload import at, parse_workload
-from daqs_cli.runs.decisions import DIFFERENT, Chains, Decision
+from daqs_cli.runs.decisions import OTHER_ENTITY, Chains, Decision
 from daqs_cli.runs.folder import COSTS, MODEL, RunFolder
 from daqs_cli.runs.portraits import Portraits
 from daqs_cli.tables.terminal import excerpt
@@ -88,7 +88,7 @@ class FinishedRun:
         if one == other:
             decisions = Chains(state.decisions).between(*map(state.roster.fingerprint, rows))
         else:
-            decisions = [d for d in self._decisions_among({one, other}) if d.verdict == DIFFERENT]
+            decisions = [d for d in self._decisions_among({one, other}) if d.verdict == OTHER_ENTITY]
         return PairStory(
             (state.roster.name(rows[0]), state.roster.name(rows[1])),
             (one, other),

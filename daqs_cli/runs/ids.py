@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, run_starts, sorted_distinct
+from daqs_cli.arrays import Array, pack, run_starts, sorted_distinct, unpack
 from daqs_cli.runs.follow import NOWHERE
 
 NO_ENTITY = 0  # ids count from 1
@@ -19,14 +19,14 @@ def former_ids(old_ids: Array, places: Array, count: int) -> Array:
 
 def _overlaps(former: Array, now: Array) -> tuple[Array, Array, Array]:
     """Each former id and present group that have records in common, and how many; sorted by the former."""
-    pairs = np.sort((former << 32 | now)[former != NO_ENTITY])
+    pairs = np.sort(pack(former, now)[former != NO_ENTITY])
     starts = np.flatnonzero(run_starts(pairs))
-    return pairs[starts] >> 32, pairs[starts] & 0xFFFFFFFF, np.diff(starts, append=len(pairs))
+    return *unpack(pairs[starts]), np.diff(starts, append=len(pairs))
 
 
 def _largest(groups: Array, sizes: Array) -> Array:
     """The position of the largest size in each group; the first among equals."""
-    order = np.argsort(groups << 32 | (0xFFFFFFFF - sizes), kind="stable")
+    order = np.argsort(pack(groups, sizes.max(initial=0) - sizes), kind="stable")
     return order[run_starts(groups[order])]
 
 

@@ -13,7 +13,7 @@ from daqs_cli.pipeline import claims_of
 from daqs_cli.reconcile.golden import reconcile_claims
 from daqs_cli.reconcile.workload import Workload
 from daqs_cli.runs.continuation import Past, Resolved
-from daqs_cli.runs.decisions import SAME, rules_of
+from daqs_cli.runs.decisions import SAME_ENTITY, rules_of
 from daqs_cli.runs.filler import ignored_filler
 from daqs_cli.runs.portraits import Portraits
 from daqs_cli.tables.documents import Document
@@ -63,7 +63,7 @@ def do_job(
     schema = schema_of(document)
     step(f"Finding the duplicates among {sum(table.data.num_rows for table in tables):,} rows")
     resolved = past.resolve(tables, schema, threshold)
-    doubts, count = find_doubts(resolved.matching, rules_of(resolved.decisions, resolved.roster)[SAME])
+    doubts, count = find_doubts(resolved.matching, rules_of(resolved.decisions, resolved.roster)[SAME_ENTITY])
     filler = ignored_filler(tables, schema, resolved.matching.store.filler, resolved.roster)
     step("Choosing the golden values")
     claims = claims_of(tables, schema, resolved.ids)
