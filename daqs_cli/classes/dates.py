@@ -164,7 +164,7 @@ DATE = Measure(
         Level("one typo apart", within_edits(1, from_length=8), m=0.04, u=0.001),
         Level("same year, no day", _year_only, m=0.01, u=5e-4, variants=1),
         Level("two typos apart", within_edits(2, from_length=8), m=0.01, u=0.02, variants=400),
-        # However many of these a small table holds, they are parents and children, not slips.
+        # In a small table these are parents and children, not slips.
         Level("a generation apart", _generation_apart, m=0.001, u=0.4, most_bits=-10),
     ),
     m_different=0.015,

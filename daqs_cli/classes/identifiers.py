@@ -34,7 +34,7 @@ NATIONAL_ID = Measure(
     identifies=True,
     filler_share=0,
     personal=True,
-    shared={HOUSEHOLD: 0.01},
+    shared={HOUSEHOLD: 0.002},
 )
 IDENTIFIER = Measure(
     "identifier",

@@ -26,6 +26,7 @@ INITIAL_BITS = 3.8  # about one name in 14 shares another's first letter
 AKIN_BITS = 8  # organisations at one address often have names this much alike
 NOBODY_ELSE = 5  # bits off every rival where a side has no name, and so is hardly a second person
 SURE, LARGEST_POWER = 60, 100  # bits; clipping there keeps powers of two within float32
+CONVINCING = 10  # duplicates that show a kind of disagreement before its least cost begins to give way
 PAIRS_AT_ONCE = 32_768  # small enough to stay in the processor's cache
 
 
@@ -100,7 +101,10 @@ class Scorer:
     def _value_bits(self, at: int, compared: Compared) -> Array:
         field, rarity, m = self.records.fields[at], self.own_rarities[at], self.model.m[at]
         levels = ladder(field.measure)
-        by_level = np.minimum(np.log2(m / self.model.u[at]), [level.most_bits for level in levels])
+        limits = np.array([level.most_bits for level in levels])
+        sightings = m * max(self.records.population - self.model.entities, 0)
+        limits += (limits < 0) * np.log2(1 + sightings / CONVINCING)
+        by_level = np.minimum(np.log2(m / self.model.u[at]), limits)
         by_level[SAME], by_level[DIFFERENT] = np.inf, min(by_level[DIFFERENT], 0)
         # A near match never outweighs an exact one, and a well-known value is seldom a typo of another.
         exact = np.minimum(rarity.of_match[compared.left], rarity.of_match[compared.right])
