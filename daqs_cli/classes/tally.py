@@ -29,7 +29,9 @@ class Tally:
         if self.hashes is None:
             return slice(None)
         places = np.searchsorted(self.hashes, hashes)
-        return np.where(np.append(self.hashes, np.uint64(0))[places] == hashes, places, len(self.hashes))
+        inside = np.flatnonzero(places < len(self.hashes))
+        places[inside[self.hashes[places[inside]] != hashes[inside]]] = len(self.hashes)
+        return places
 
     def count(self, hashes: Array) -> Array:
         return self.counts[self.places(hashes)]

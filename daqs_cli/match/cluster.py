@@ -1,5 +1,6 @@
 """Grow clusters in rounds, weighing clusters against each other and not merely their rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -12,6 +13,8 @@ from daqs_cli.match.score import Scorer
 NEARLY_BEST = 3  # bits below a cluster's best link within which its other links merge in the same round
 CERTAIN = 12  # bits past which links count as equally good
 FORBIDDEN = -np.inf  # the weight of a link that the user decided against
+
+Weigh = Callable[[Array, Array, Array], Array]  # `weigh_clusters`, given a scorer
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,17 @@ def _merging(labels: Array, links: Links, threshold: float) -> Array:
     return chosen[~waits[ours] & ~waits[theirs]]
 
 
-def _contracted(scorer: Scorer, labels: Array, links: Links, grown: Array) -> Links:
+def weigh_clusters(scorer: Scorer, labels: Array, left: Array, right: Array) -> Array:
+    """For each pair of records, the weight of their whole clusters against each other."""
+    left, right = labels[left], labels[right]
+    involved = np.zeros(len(labels), bool)
+    involved[left] = involved[right] = True
+    numbers, rows = np.cumsum(involved, dtype=np.int32) - 1, np.flatnonzero(involved[labels])
+    profiles = cluster_profiles(scorer.records, rows, numbers[labels[rows]], int(numbers[-1]) + 1)
+    return scorer.score(profiles, numbers[left], numbers[right])
+
+
+def _contracted(weigh: Weigh, labels: Array, links: Links, grown: Array) -> Links:
     """One link between any two clusters, weighed anew where either has grown."""
     left, right = labels[links.left], labels[links.right]
     touched = grown[left] | grown[right]
@@ -89,14 +102,7 @@ def _contracted(scorer: Scorer, labels: Array, links: Links, grown: Array) -> Li
     ends = pack(labels[stale.left], labels[stale.right])
     order = np.lexsort((-stale.bits, stale.bits != FORBIDDEN, ends))
     stale = stale[order[run_starts(ends[order])]]
-    left, right = labels[stale.left], labels[stale.right]
-    involved = np.zeros(len(labels), bool)
-    involved[left] = involved[right] = True
-    numbers, rows = np.cumsum(involved, dtype=np.int32) - 1, np.flatnonzero(involved[labels])
-    profiles = cluster_profiles(scorer.records, rows, numbers[labels[rows]], int(numbers[-1]) + 1)
-    bits = np.where(
-        stale.bits == FORBIDDEN, stale.bits, scorer.score(profiles, numbers[left], numbers[right])
-    )
+    bits = np.where(stale.bits == FORBIDDEN, stale.bits, weigh(labels, stale.left, stale.right))
     return Links.joined([links[~touched], Links(stale.left, stale.right, bits)])
 
 
@@ -107,15 +113,15 @@ class Clustering:
     apart: Links
 
 
-def grow_clusters(scorer: Scorer, links: Links, labels: Array, threshold: float) -> Clustering:
+def grow_clusters(weigh: Weigh, links: Links, labels: Array, threshold: float) -> Clustering:
     """`links` are weighed as pairs of records; `labels` are the clusters to start from."""
     grown = np.bincount(labels, minlength=len(labels)) > 1
     grown[labels[links.left[links.bits == FORBIDDEN]]] = True  # so that it replaces the pair's own link
-    links, merged = _contracted(scorer, labels, links, grown), [links[:0]]
+    links, merged = _contracted(weigh, labels, links, grown), [links[:0]]
     while len(chosen := _merging(labels, links, threshold)):
         merged.append(links[chosen])
         labels = connect(labels, merged[-1].left, merged[-1].right)
         grown = np.zeros(len(labels), bool)
         grown[labels[merged[-1].left]] = True
-        links = _contracted(scorer, labels, links, grown)
+        links = _contracted(weigh, labels, links, grown)
     return Clustering(labels, Links.joined(merged), links)

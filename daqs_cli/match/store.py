@@ -1,14 +1,14 @@
 """Where the records are, and the steps that must visit all of them. daqs_cli.scale has the other kind."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.classes.tally import Tally
-from daqs_cli.match.cluster import Clustering, Links, grow_clusters
+from daqs_cli.match.cluster import Clustering, Links, grow_clusters, weigh_clusters
 from daqs_cli.match.keys import Key, block_pairs, memberships, pack
 from daqs_cli.match.model import tally_holders
 from daqs_cli.match.parts import Part, measured
@@ -91,4 +91,4 @@ class InMemory:
         return scorer.score(self._profiles, left, right)
 
     def grow(self, scorer: Scorer, links: Links, labels: Array, threshold: float) -> Clustering:
-        return grow_clusters(scorer, links, labels, threshold)
+        return grow_clusters(partial(weigh_clusters, scorer), links, labels, threshold)

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli.align.fields import Field
-from daqs_cli.arrays import encode, to_numpy
+from daqs_cli.arrays import Array, encode, to_numpy
 from daqs_cli.classes.measure import Measure
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.tally import Corpus
@@ -34,6 +34,12 @@ def with_fields(frame: pa.Table, fields: list[Field]) -> pa.Table:
         for slot, codes in enumerate(field.codes):
             columns[f"{slot}:{field.name}"] = field.values.strings.take(pa.array(codes, mask=codes < 0))
     return pa.table(columns)
+
+
+def finished(frame: pa.Table, fields: list[Field], numbers: Array, crowds: Array) -> pa.Table:
+    """With every slot of the fields, in their order, so that the rows of any frames can be put together."""
+    own = frame.select([SOURCE, INPUT_ROW]).append_column(NUMBER, [numbers]).append_column(CROWDS, [crowds])
+    return with_fields(own, fields)
 
 
 def cells_of(frame: pa.Table, field: Field) -> pa.ChunkedArray:

@@ -19,16 +19,7 @@ from daqs_cli.match.records import Filler, Records
 from daqs_cli.match.subject import SWAPPED, lead_of, settle_subject
 from daqs_cli.scale.census import Census
 from daqs_cli.scale.cleaning import clean_parts
-from daqs_cli.scale.frames import (
-    CROWDS,
-    INPUT_ROW,
-    NUMBER,
-    SOURCE,
-    blank_field,
-    field_of,
-    fields_of,
-    with_fields,
-)
+from daqs_cli.scale.frames import blank_field, field_of, fields_of, finished, with_fields
 from daqs_cli.scale.store import SpreadStore
 from daqs_cli.tables.table import Table
 
@@ -40,9 +31,8 @@ def prepare_store(tables: Sequence[Table], schema: Schema) -> SpreadStore:
     census, lead = Census(cluster, frames, sum(sizes)), lead_of(fields, filled, sum(sizes))
     del frames  # the workers drop each version of the frames once the next is made
     if len(names := steps.naming_fields(fields, lead)) == len(SWAPPED):
-        census = replace(
-            census, frames=cluster.map(_mended, census.frames, shared=[names, census.names(names)])
-        )
+        tallies = census.names(names)
+        census = replace(census, frames=cluster.map(_mended, census.frames, shared=[names, tallies]))
     fields = settle_subject(fields, lead)
     sums: Counter[str] = sum(cluster.collect(_content_sums, census.frames, shared=[fields]), Counter())
     fields = steps.in_content_order(fields, sums)
@@ -108,8 +98,5 @@ def _order_keys(frame: pa.Table, layout: list[Field], lead: str | None) -> Array
 def _finished(
     frame: pa.Table, numbers: Array, layout: list[Field], name: Field | None, crowds: Tally | None
 ) -> pa.Table:
-    """With every slot of the layout, in its order, so that the rows of any frames can be put together."""
     fields = fields_of(frame, layout)
-    bits = crowd_bits(fields, name and field_of(frame, name), crowds)
-    own = frame.select([SOURCE, INPUT_ROW]).append_column(NUMBER, [numbers]).append_column(CROWDS, [bits])
-    return with_fields(own, fields)
+    return finished(frame, fields, numbers, crowd_bits(fields, name and field_of(frame, name), crowds))

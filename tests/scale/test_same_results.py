@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from daqs_cli.scale import growing
 from daqs_cli.scale.cluster import Cluster
 from daqs_cli.tables.write import encode_table
 from sample_data.generator.people import draw_entities, people_table
@@ -69,6 +70,12 @@ def test_organisations_are_weighed_by_the_words_of_all_parts(both_ways, tmp_path
     (path,), _ = prepare(tmp_path, "organisations", 1_200)
     claims = rows_of(both_ways("dedupe", path, "--threshold", "0.9").out)
     assert 700 < len({row["entity"] for row in claims}) < 1_000
+
+
+def test_a_component_too_large_for_a_worker_grows_alike(both_ways, tmp_path, monkeypatch):
+    monkeypatch.setattr(growing, "LARGEST_COMPONENT", 1)
+    (path,), _ = prepare(tmp_path, "people", 300)
+    assert 190 < len({row["entity"] for row in rows_of(both_ways("dedupe", path).out)}) < 210
 
 
 def flattened(value, place=()):
