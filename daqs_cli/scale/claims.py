@@ -13,6 +13,7 @@ from daqs_cli.scale.cluster import Parcels, grouped
 from daqs_cli.scale.table import SpreadTable
 from daqs_cli.tables.table import Table
 
+WIDE_PART_BYTES = 16_000_000  # with many columns, a part has fewer rows
 IDS_PER_PART = 100  # sampled to place the bounds; parts then differ in size by about a tenth
 
 
@@ -34,7 +35,8 @@ def _stacked(part: pa.Table, entities: Array, start: int, source: str, schema: S
 def by_entity(claims: SpreadTable) -> SpreadTable:
     """Parts of whole entities, which follow each other in the order of the golden records."""
     cluster = claims.cluster
-    count = cluster.parts_for(claims.num_rows)
+    size = sum(claims.each(lambda part: part.nbytes))
+    count = max(cluster.parts_for(claims.num_rows), size // WIDE_PART_BYTES)
     step = claims.num_rows // (count * IDS_PER_PART) + 1
     ids = pa.concat_tables(claims.each(lambda part: part.select(["entity"])[::step]))["entity"]
     codes, distinct = sorted_codes(whole(ids))

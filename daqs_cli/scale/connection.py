@@ -10,6 +10,7 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster
 from distributed.comm import CommClosedError
+from distributed.system import MEMORY_LIMIT
 
 from daqs_cli import __version__
 from daqs_cli.errors import DaqsError
@@ -18,6 +19,7 @@ from daqs_cli.scale.cluster import Cluster
 LOCAL = "local"
 CONNECT_SECONDS = 4
 WORKER_SECONDS = 30  # workers are often started in the same breath as the command
+WORKER_BYTES = 10**9  # with much less, a worker waits for memory that it will never have
 LOOPBACK = "127.0.0.1"
 # Row numbers and links travel in the task graph, from where Dask can send them again after a failure.
 SETTINGS = {"distributed.admin.large-graph-warning-threshold": "1 TB"}
@@ -31,7 +33,9 @@ def connected(address: str) -> Iterator[Cluster]:
         logging.disable()  # Dask recovers from most of what it logs, and the rest comes back as exceptions
         if address == LOCAL:
             with _deaf_to_ctrl_c():
-                local = stack.enter_context(local_cluster(max(2, CPU_COUNT)))
+                local = stack.enter_context(
+                    local_cluster(max(2, min(CPU_COUNT, MEMORY_LIMIT // WORKER_BYTES)))
+                )
         client = stack.enter_context(Client(local) if address == LOCAL else _client(address))
         try:
             _check_workers(client, address)

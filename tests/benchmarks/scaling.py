@@ -45,7 +45,16 @@ def watching(pids: list[int]) -> Iterator[dict[str, list[float]]]:
 
 
 def compared(table: Path, scratch: Path, workers: int, megabytes: int) -> Rows:
-    yield "Command", "Where", "Seconds", "CPU seconds", "Client MB", "Scheduler MB", "Worker MB", "Same bytes"
+    yield (
+        "Command",
+        "Where",
+        "Seconds",
+        "CPU seconds",
+        "Command MB",
+        "Scheduler MB",
+        "Worker MB",
+        "Same bytes",
+    )
     alone, spread = scratch / "alone", scratch / "spread"
     alone.mkdir(), spread.mkdir()
     jobs = {
