@@ -40,12 +40,19 @@ def held_by_strangers(values: Array, names: Array, value_count: int, least_share
     known = (values >= 0) & (names >= 0)
     values, names = values[known], names[known]
     rows = np.bincount(values, minlength=value_count)
-    if not len(values):
-        return rows > 0
-    suspect = rows >= max(STRANGERS, TIMES_TYPICAL * np.median(rows[rows > 0]), least_share * len(values))
+    return under_many_names(values, names, rows, rows >= fewest_rows(rows[rows > 0], least_share))
+
+
+def fewest_rows(rows: Array, least_share: float) -> float:
+    """That filler must stand in, given the rows of each value of its field."""
+    typical = float(np.median(rows)) if len(rows) else 0
+    return max(STRANGERS, TIMES_TYPICAL * typical, least_share * rows.sum())
+
+
+def under_many_names(values: Array, names: Array, rows: Array, suspect: Array) -> Array:
     chosen = suspect[values]
     holdings, counts = np.unique(values[chosen].astype(np.int64) << 32 | names[chosen], return_counts=True)
-    commonest = np.zeros(value_count, np.int64)
+    commonest = np.zeros(len(rows), np.int64)
     np.maximum.at(commonest, holdings >> 32, counts)
-    different_names = np.bincount(holdings >> 32, minlength=value_count)
+    different_names = np.bincount(holdings >> 32, minlength=len(rows))
     return (different_names >= STRANGERS) & (OWNER_ONE_IN * commonest <= rows)

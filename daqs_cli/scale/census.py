@@ -9,7 +9,7 @@ from distributed import Future
 
 from daqs_cli.align.fields import Field
 from daqs_cli.arrays import Array, encode, hash_strings, to_numpy, whole
-from daqs_cli.classes.filler import held_by_strangers
+from daqs_cli.classes.filler import STRANGERS, fewest_rows, under_many_names
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.tally import Corpus, Tally
 from daqs_cli.classes.trigrams import FEATURE_BITS, features_of, holders_of
@@ -37,11 +37,14 @@ class Census:
 
     def filler(self, fields: list[Field], name: Field) -> dict[str, Array]:
         """The hashes of the values that strangers share."""
-        sizes = np.sum(self.cluster.collect(_named_sizes, self.frames, shared=[fields, name]), axis=0)
-        least = [(field.measure.filler_share or 0) * size for field, size in zip(fields, sizes, strict=True)]
         senders = self._senders(fields, name)
-        shards = by_value(self.cluster, _named_values, senders, shards_for(self.rows), _strangers, least)
-        return {field.name: np.concatenate(found) for field, *found in zip(fields, *shards, strict=True)}
+        shards = by_value(self.cluster, _named_values, senders, shards_for(self.rows), _suspects)
+        filler = {}
+        for field, *some in zip(fields, *shards, strict=True):
+            hashes, rows, counts, times = map(np.concatenate, zip(*some, strict=True))
+            least = fewest_rows(np.repeat(counts, times), field.measure.filler_share or 0)
+            filler[field.name] = hashes[rows >= least]
+        return filler
 
     def crowds(self, layout: list[Field], name: Field) -> Tally:
         senders = self._senders([field for field in layout if field.name in ADDRESS_FIELDS], name)
@@ -69,16 +72,14 @@ def _named_values(frame: pa.Table, layout: list[Field], name: Field) -> list[pa.
     return tables
 
 
-def _named_sizes(frame: pa.Table, layout: list[Field], name: Field) -> list[int]:
-    return list(map(len, _named_values(frame, layout, name)))
-
-
-def _strangers(tables: list[pa.Table], least_rows: list[float]) -> list[Array]:
-    found = []
-    for table, least in zip(tables, least_rows, strict=True):
+def _suspects(tables: list[pa.Table]) -> list[tuple[Array, ...]]:
+    """For each field: the values under many names and their rows; then how often each row count occurs."""
+    found: list[tuple[Array, ...]] = []
+    for table in tables:
         codes, hashes = encode(table["value"])
-        filler = held_by_strangers(codes, to_numpy(table["holder"]), len(hashes), least / max(len(codes), 1))
-        found.append(to_numpy(hashes)[filler])
+        rows = np.bincount(codes)
+        shared = under_many_names(codes, to_numpy(table["holder"]), rows, rows >= STRANGERS)
+        found.append((to_numpy(hashes)[shared], rows[shared], *np.unique(rows, return_counts=True)))
     return found
 
 
