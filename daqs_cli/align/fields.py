@@ -12,7 +12,7 @@ from daqs_cli.align.cells import Cells, Piece
 from daqs_cli.align.columns import Evidence, evidence_columns
 from daqs_cli.align.persons import NAME_MEASURES, name_pieces
 from daqs_cli.align.pieces import column_pieces
-from daqs_cli.arrays import Array, encode, parallel_map
+from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.classes.measure import Measure
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.registry import MEASURES
@@ -57,14 +57,14 @@ def _packed_to_the_front(codes: Array) -> Array:
 
 def _field(starts: Array, name: str, pieces: list[tuple[int, Piece]]) -> Field:
     """The pieces of all tables over one vocabulary."""
-    shared_codes, strings = encode(pa.concat_arrays([piece.cells.values for _, piece in pieces]))
+    shared_codes, values = Values.distinct(pa.concat_arrays([piece.cells.values for _, piece in pieces]))
     tables = [table for table, _ in pieces]
     codes = np.full((max(map(tables.count, tables)), starts[-1]), -1, np.int32)
     for at, (table, piece) in enumerate(pieces):
         ours, shared_codes = np.split(shared_codes, [len(piece.cells.values)])
         codes[tables[:at].count(table), starts[table] : starts[table + 1]] = ours[piece.cells.codes]
     measure = MEASURES[min(piece.measure for _, piece in pieces)]
-    return Field(name, measure, Values(strings), _packed_to_the_front(codes))
+    return Field(name, measure, values, _packed_to_the_front(codes))
 
 
 def build_fields(tables: Sequence[Table], schema: Schema) -> list[Field]:

@@ -6,7 +6,18 @@ import pyarrow.compute as pc
 
 from daqs_cli.align.split import take_out
 from daqs_cli.align.tagger import PARTS, likeliest_parts, train, word_beliefs
-from daqs_cli.arrays import Array, encode, hash_strings, mask, parallel_map, rank_in_run, run_starts, to_numpy
+from daqs_cli.arrays import (
+    Array,
+    encode,
+    hash_strings,
+    mask,
+    pack,
+    parallel_map,
+    rank_in_run,
+    run_starts,
+    to_numpy,
+    unpack,
+)
 from daqs_cli.classes.dictionaries import dictionaries_holding
 from daqs_cli.classes.text import any_of, fold, lengths, matches, spellings, word_list
 
@@ -60,11 +71,9 @@ def _with_places_joined(codes: Array, vocabulary: pa.Array, runs_on: Array) -> t
     letters = matches(vocabulary, r"^\D+$")[codes]
     second = np.flatnonzero(runs_on & letters & np.roll(letters, 1))
     phrases, which, uses = np.unique(
-        codes[second - 1].astype(np.int64) << 32 | codes[second], return_inverse=True, return_counts=True
+        pack(codes[second - 1], codes[second]), return_inverse=True, return_counts=True
     )
-    texts = pc.binary_join_element_wise(
-        vocabulary.take(phrases >> 32), vocabulary.take(phrases & 0xFFFFFFFF), " "
-    )
+    texts = pc.binary_join_element_wise(*map(vocabulary.take, unpack(phrases)), " ")
     places = uses >= min(2, len(codes) // TRAINING_LINES)  # a long list is spared its many one-offs
     listed = dictionaries_holding(texts.filter(places))
     places[places] = listed["city"] | listed["region"]

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask
+from daqs_cli.arrays import Array, mask, pack
 from daqs_cli.classes.text import null_where, squash, word_list
 
 # A large family may share a phone; this many different surnames do not.
@@ -51,7 +51,7 @@ def fewest_rows(rows: Array, least_share: float) -> float:
 
 def under_many_names(values: Array, names: Array, rows: Array, suspect: Array) -> Array:
     chosen = suspect[values]
-    holdings, counts = np.unique(values[chosen].astype(np.int64) << 32 | names[chosen], return_counts=True)
+    holdings, counts = np.unique(pack(values[chosen], names[chosen]), return_counts=True)
     commonest = np.zeros(len(rows), np.int64)
     np.maximum.at(commonest, holdings >> 32, counts)
     different_names = np.bincount(holdings >> 32, minlength=len(rows))

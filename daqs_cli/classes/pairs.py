@@ -10,7 +10,7 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
-from daqs_cli.arrays import Array, hash_strings, to_numpy
+from daqs_cli.arrays import Array, encode, hash_strings, to_numpy
 from daqs_cli.classes.tally import Corpus
 from daqs_cli.classes.text import digits, lengths
 from daqs_cli.classes.trigrams import Trigrams
@@ -22,10 +22,20 @@ VOCABULARY_ONE_IN = 8
 class Values:
     """The distinct cleaned values of a field, with what is worth working out only once."""
 
-    def __init__(self, strings: pa.Array, corpus: Corpus | None = None) -> None:
+    def __init__(self, strings: pa.Array, corpus: Corpus | None = None, hashes: Array | None = None) -> None:
         """`corpus` describes all the values of a field of text, if these are only some."""
-        self.strings, self.hashes, self.corpus = strings, hash_strings(strings), corpus
+        self.strings, self.corpus = strings, corpus
+        self.hashes = hash_strings(strings) if hashes is None else hashes
         self._derived: dict[Callable[[pa.Array], Any], Any] = {}
+
+    @classmethod
+    def distinct(cls, strings: pa.Array) -> tuple[Array, "Values"]:
+        """Like `encode`, but on the hashes, which are needed anyway and are quicker to tell apart."""
+        hashes = hash_strings(strings)
+        codes, distinct = encode(pa.array(hashes, mask=hashes == 0))
+        places = np.empty(len(distinct) + 1, np.int32)
+        places[codes] = np.arange(len(codes), dtype=np.int32)
+        return codes, cls(strings.take(places[:-1]), hashes=to_numpy(distinct))
 
     def __len__(self) -> int:
         return len(self.strings)

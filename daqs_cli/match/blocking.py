@@ -7,13 +7,14 @@ from math import prod
 import numpy as np
 
 from daqs_cli.arrays import Array, mix, sorted_distinct
-from daqs_cli.match.keys import ALL_PAIRS_UP_TO, WINDOW, Key, candidate_keys, pack, unpack
+from daqs_cli.match.keys import ALL_PAIRS_UP_TO, WINDOW, Key, candidate_keys, pack_pairs, unpack_pairs
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer, probability
 from daqs_cli.match.screen import Marks, Screen
 from daqs_cli.match.store import Store
 
-SAMPLED_PAIRS = 100_000
+SAMPLED_PAIRS = 60_000
+LEAST_OF_A_KEY = 800  # sampled pairs; with fewer, its worth is guesswork
 RANDOM_PAIRS = 20_000
 AFFORDABLE_PAIRS = 100_000  # scoring this many takes no time worth saving
 # A key is bought if it finds a thousandth of the matches for the cost of scoring this many pairs per record.
@@ -56,11 +57,13 @@ def sample_pairs(store: Store) -> Sample:
     fields = store.excerpt(np.arange(1))[0].fields
     telling = {each.name for each in fields if each.name == store.lead or each.measure.personal}
     keys = candidate_keys(parts, count, telling)
-    allowance = SAMPLED_PAIRS / len(keys)
+    allowance = max(SAMPLED_PAIRS / len(keys), LEAST_OF_A_KEY)
     listed = [min(key.pairs, WINDOW * count * prod(parts[at].slots for at in key.parts)) for key in keys]
     shares = [min(1, allowance / max(pairs, 1)) for pairs in listed]
     drawn = store.sampled(keys, shares)
-    left, right = unpack(sorted_distinct(np.concatenate([pack(left, right) for left, right, _ in drawn])))
+    left, right = unpack_pairs(
+        sorted_distinct(np.concatenate([pack_pairs(left, right) for left, right, _ in drawn]))
+    )
     records, (ours, theirs, *random) = store.excerpt(left, right, *random_pairs(count))
     chances = np.array([chance for *_, chance in drawn], np.float32)
     found_by = _sharing(keys, records, ours, theirs) * chances[:, None]
@@ -114,4 +117,4 @@ def candidate_pairs(store: Store, scorer: Scorer, sample: Sample, bits: Array) -
     listed = 1 - np.prod(1 - sample.found_by[chosen], axis=0)
     least = _least_estimate(estimates, sample.stands_for * listed, matches, price)
     screened = store.screened(scorer, screen, least, [sample.keys[at] for at in chosen])
-    return unpack(sorted_distinct(np.concatenate(screened)))
+    return unpack_pairs(sorted_distinct(np.concatenate(screened)))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from daqs_cli.arrays import Array, run_starts
-from daqs_cli.match.keys import pack
+from daqs_cli.arrays import Array, pack, run_starts
+from daqs_cli.match.keys import pack_pairs
 from daqs_cli.match.profiles import cluster_profiles
 from daqs_cli.match.score import Scorer
 
@@ -74,7 +74,7 @@ def _merging(labels: Array, links: Links, threshold: float) -> Array:
         return chosen
     # Of two clusters that must not merge, the one with the weaker best link waits. No two links
     # rank the same, so the strongest of all always merges.
-    rank = margin.view(np.uint32).astype(np.int64) << 32 | np.arange(len(chosen))
+    rank = pack(margin.view(np.uint32), np.arange(len(chosen)))
     strength = best_links(count, ours, theirs, rank)
     one, other = left[clashes], right[clashes]
     waits = np.zeros(count, bool)
@@ -99,7 +99,7 @@ def _contracted(weigh: Weigh, labels: Array, links: Links, grown: Array) -> Link
     stale = links[touched & (left != right)]
     if not len(stale):
         return links[~touched]
-    ends = pack(labels[stale.left], labels[stale.right])
+    ends = pack_pairs(labels[stale.left], labels[stale.right])
     order = np.lexsort((-stale.bits, stale.bits != FORBIDDEN, ends))
     stale = stale[order[run_starts(ends[order])]]
     bits = np.where(stale.bits == FORBIDDEN, stale.bits, weigh(labels, stale.left, stale.right))

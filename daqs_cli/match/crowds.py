@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli.align.fields import Field
-from daqs_cli.arrays import Array, encode, mix, sorted_distinct
+from daqs_cli.arrays import Array, encode, mix, pack, sorted_distinct
 from daqs_cli.classes.tally import Tally
 
 ADDRESS_FIELDS = ("street", "house_number", "postcode")
@@ -30,7 +30,7 @@ def crowd_bits(fields: list[Field], name: Field | None, tally: Tally | None = No
         names = tally.count(hashes)
     else:
         addresses, _ = encode(pa.array(hashes))
-        held = sorted_distinct(addresses.astype(np.int64) << 32 | name.codes[0, rows])
+        held = sorted_distinct(pack(addresses, name.codes[0, rows]))
         names = np.bincount(held >> 32)[addresses]
     bits[rows] = np.log2(np.maximum(names - OWN_NAMES, 1))
     return bits

@@ -9,7 +9,7 @@ from daqs_cli.arrays import Array
 from daqs_cli.match.cluster import Links, connect
 from daqs_cli.match.duplicates import Matching, RowPairs
 from daqs_cli.match.explanation import MISSING, PairWeight, conflicts_between, record_numbers, weigh_pairs
-from daqs_cli.match.keys import pack
+from daqs_cli.match.keys import pack_pairs
 from daqs_cli.match.score import probability
 
 DOUBTFUL = 0.05  # the chance of being wrong from which a merge, or the lack of one, is worth a person's time
@@ -39,7 +39,7 @@ def _weak_merges(matching: Matching, same: RowPairs) -> tuple[Links, Array]:
     parts = connect(alone, np.append(sure.left, decided[0]), np.append(sure.right, decided[1]))
     weak = weak[parts[weak.left] != parts[weak.right]]
     weak = weak[np.argsort(-weak.bits, kind="stable")]
-    return weak[np.unique(pack(parts[weak.left], parts[weak.right]), return_index=True)[1]], parts
+    return weak[np.unique(pack_pairs(parts[weak.left], parts[weak.right]), return_index=True)[1]], parts
 
 
 def _some(names: Sequence[str]) -> str:
@@ -81,7 +81,7 @@ def find_doubts(matching: Matching, same: RowPairs = ()) -> tuple[list[Doubt], i
     merged, sizes = np.arange(len(links)) < len(weak), np.bincount(labels)
     ours, theirs, chance = sizes[labels[links.left]], sizes[labels[links.right]], probability(links.bits)
     importance = np.where(merged, (1 - chance) * (ours - 1), chance * ours * theirs)
-    first = np.lexsort((pack(links.left, links.right), -importance))[:MOST_DOUBTS]
+    first = np.lexsort((pack_pairs(links.left, links.right), -importance))[:MOST_DOUBTS]
     doubts = {}
     for is_merged, groups in ((True, parts), (False, labels)):
         chosen = first[merged[first] == is_merged]

@@ -7,7 +7,7 @@ import numpy as np
 
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.match.blocking import candidate_pairs, sample_pairs
-from daqs_cli.match.cluster import CERTAIN, FORBIDDEN, Clustering, Links, best_links, connect
+from daqs_cli.match.cluster import FORBIDDEN, Clustering, Links, best_links, connect
 from daqs_cli.match.compare import Comparison, compare
 from daqs_cli.match.fit import fit_by_em, fit_to_clusters
 from daqs_cli.match.profiles import SOURCE_BITS, record_profiles
@@ -17,7 +17,8 @@ from daqs_cli.match.store import InMemory, Store
 
 RowPairs = Sequence[tuple[int, int]]
 
-HOPELESS = -10  # bits below which a link is dropped, unless it can stop a chain
+HOPELESS = -7  # bits below which a link is dropped, unless it can stop a chain
+BEYOND_DOUBT = 6  # bits above which fitting again will not undo a link, so it is not weighed again
 # Fitting and clustering take turns until the number of entities changes by less than this share.
 SETTLED, MOST_PASSES = 0.03, 4
 # A table is free of duplicates if a row's best link is inside it less than this share as often as across.
@@ -108,7 +109,7 @@ def find_duplicates(
     for _ in range(MOST_PASSES):
         fitted_to = labels
         scorer = fit_to_clusters(store, scorer, fitted_to, unrelated)
-        links = _reweighed(store, scorer, links, links.bits < CERTAIN + max(least_bits, 0))
+        links = _reweighed(store, scorer, links, links.bits < BEYOND_DOUBT + max(least_bits, 0))
         clustering = store.grow(scorer, links, alone, 0)
         labels = clustering.labels
         if abs((labels == alone).sum() - scorer.model.entities) < SETTLED * scorer.model.entities:

@@ -6,7 +6,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix
+from daqs_cli.arrays import Array, mix, pack
 from daqs_cli.match.parts import Part
 
 WINDOW = 15  # in a larger block, a record meets only this many that follow it
@@ -15,11 +15,12 @@ PAIRS_PER_RECORD = 20  # a key that would yield more needs a second part
 MOST_COMBINED_PARTS = 16  # bounds the keys of a very wide table
 
 
-def pack(left: Array, right: Array) -> Array:
-    return np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
+def pack_pairs(left: Array, right: Array) -> Array:
+    """One number for each pair, whichever side is which."""
+    return pack(np.minimum(left, right), np.maximum(left, right))
 
 
-def unpack(pairs: Array) -> tuple[Array, Array]:
+def unpack_pairs(pairs: Array) -> tuple[Array, Array]:
     return (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from daqs_cli.align.fields import Field
-from daqs_cli.arrays import Array, parallel_map, sorted_distinct
+from daqs_cli.arrays import Array, pack, parallel_map, sorted_distinct
 from daqs_cli.classes.filler import STRANGERS
 from daqs_cli.classes.tally import Tally
 from daqs_cli.match.compare import ladder
@@ -89,7 +89,7 @@ def tally_holders(records: Records, labels: Array | None = None) -> list[Tally]:
     def one(each: Field) -> Tally:
         if labels is None:
             return Tally.of(np.bincount(each.codes.ravel() + 1, minlength=len(each.values) + 1)[1:])
-        held = sorted_distinct((each.codes.astype(np.int64) << 32 | labels)[each.codes >= 0])
+        held = sorted_distinct(pack(each.codes, labels)[each.codes >= 0])
         return Tally.of(np.bincount(held >> 32, minlength=len(each.values)))
 
     return parallel_map(one, records.fields)

@@ -6,7 +6,16 @@ import numpy as np
 import pyarrow.compute as pc
 
 from daqs_cli.align.fields import Field
-from daqs_cli.arrays import Array, encode, hash_strings, rank_in_run, run_starts, sorted_distinct, to_numpy
+from daqs_cli.arrays import (
+    Array,
+    encode,
+    hash_strings,
+    pack,
+    rank_in_run,
+    run_starts,
+    sorted_distinct,
+    to_numpy,
+)
 from daqs_cli.classes.pairs import Values
 
 RARE_WORDS = 5
@@ -42,7 +51,7 @@ def _rare_words(values: Values) -> Array:
     uses = values.corpus.words.count(hashes) if values.corpus else np.bincount(codes)
     by_rarity = np.lexsort((hashes, uses))
     shared = uses[codes] > 1
-    ranked = sorted_distinct(owners[shared] << 32 | np.argsort(by_rarity)[codes[shared]])
+    ranked = sorted_distinct(pack(owners[shared], np.argsort(by_rarity)[codes[shared]]))
     slot = rank_in_run(ranked >> 32)
     ranked, slot = ranked[slot < RARE_WORDS], slot[slot < RARE_WORDS]
     rarest = np.zeros((slot.max(initial=0) + 1, len(values)), np.uint64)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from daqs_cli.align.fields import Field
-from daqs_cli.arrays import Array, rank_in_run, run_starts
+from daqs_cli.arrays import Array, pack, rank_in_run, run_starts
 from daqs_cli.classes.text import lengths
 from daqs_cli.match.records import Records
 
@@ -47,7 +47,7 @@ def record_profiles(records: Records) -> Profiles:
 
 def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdings:
     codes = field.codes[:, rows]
-    held = np.sort((clusters.astype(np.int64) << 32 | codes)[codes >= 0])
+    held = np.sort(pack(clusters, codes)[codes >= 0])
     starts = np.flatnonzero(run_starts(held))
     times = np.diff(starts, append=len(held))
     cluster, code = held[starts] >> 32, held[starts].astype(np.int32)
@@ -59,7 +59,7 @@ def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdi
     rarer = (0xFFF - np.minimum(times, 0xFFF)) << 20 | (field.values.hashes[code] >> np.uint64(44)).astype(
         np.int64
     )
-    order = np.argsort(cluster << 32 | rarer)
+    order = np.argsort(pack(cluster, rarer))
     slot = rank_in_run(cluster)
     order, cluster, slot = (array[slot < TOP_VALUES] for array in (order, cluster, slot))
     top = np.full((slot.max(initial=0) + 1, count), -1, np.int32)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from operator import call
 
 import numpy as np
 
@@ -174,9 +175,14 @@ def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
     if name := persons_name(fields, lead_name):
         cleared = parallel_map(partial(_without_filler, names=name_beginnings(name)), fields)
         fields, filler = [field for field, _ in cleared], [found for _, some in cleared for found in some]
-    order = _content_order(order_keys(fields, naming_fields(fields, lead_name)), tables)
-    crowds = crowd_bits(fields, name)[order]
+    order, crowds = parallel_map(
+        call,
+        [
+            lambda: _content_order(order_keys(fields, naming_fields(fields, lead_name)), tables),
+            lambda: crowd_bits(fields, name),
+        ],
+    )
     fields = parallel_map(lambda field: replace(field, codes=field.codes.take(order, axis=1)), fields)
     sources = np.repeat(np.arange(len(tables), dtype=np.int32), sizes)
     lead = next((field for field in fields if field.name == lead_name), None)
-    return Records(fields, lead, sources[order], order, crowds, commonest_first(filler), len(order))
+    return Records(fields, lead, sources[order], order, crowds[order], commonest_first(filler), len(order))

@@ -9,7 +9,7 @@ import numpy as np
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.classes.tally import Tally
 from daqs_cli.match.cluster import Clustering, Links, grow_clusters, weigh_clusters
-from daqs_cli.match.keys import Key, block_pairs, memberships, pack
+from daqs_cli.match.keys import Key, block_pairs, memberships, pack_pairs
 from daqs_cli.match.model import tally_holders
 from daqs_cli.match.parts import Part, measured
 from daqs_cli.match.profiles import Profiles, record_profiles
@@ -83,7 +83,7 @@ class InMemory:
         def passing(key: Key) -> Array:
             left, right, _ = self._pairs(key)
             passes = screen.estimate(left, right) >= least
-            return pack(left[passes], right[passes])
+            return pack_pairs(left[passes], right[passes])
 
         return parallel_map(passing, keys)
 

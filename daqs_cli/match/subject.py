@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli.align.fields import Field
-from daqs_cli.arrays import encode
 from daqs_cli.classes.measure import AFFILIATE, BRANCH, NEIGHBOUR, Group
 from daqs_cli.classes.pairs import Values
 from daqs_cli.classes.tally import Tally
@@ -43,8 +42,7 @@ def lead_of(fields: list[Field], filled: Mapping[str, int], rows: int) -> str | 
 
 def _mend_swaps(given: Field, family: Field, tallies: Sequence[Tally]) -> tuple[Field, Field]:
     """Turn round the names whose words the other rows have in the opposite boxes."""
-    codes, strings = encode(pa.concat_arrays([given.values.strings, family.values.strings]))
-    values = Values(strings)
+    codes, values = Values.distinct(pa.concat_arrays([given.values.strings, family.values.strings]))
     firsts = np.append(codes[: len(given.values)], np.int32(-1))[given.codes]
     lasts = np.append(codes[len(given.values) :], np.int32(-1))[family.codes]
     rows = np.flatnonzero((firsts[0] >= 0) & (lasts[0] >= 0))

@@ -7,7 +7,7 @@ import pyarrow as pa
 from distributed import Future
 
 from daqs_cli.arrays import Array, mix, run_starts, sorted_distinct, to_numpy
-from daqs_cli.match.keys import Key, block_pairs, blocks_and_records, memberships, pack
+from daqs_cli.match.keys import Key, block_pairs, blocks_and_records, memberships, pack_pairs
 from daqs_cli.match.records import Records
 from daqs_cli.match.score import Scorer
 from daqs_cli.match.screen import Marks, Screen
@@ -109,5 +109,5 @@ def _passing(parcels: list[Members], factors: Array, least: float, count: int) -
         packed -= (records - np.searchsorted(numbers, records)).astype(np.uint64)
         left, right, _ = block_pairs(packed, count)
         passes = screen.estimate(left, right) >= least
-        found.append(pack(numbers[left[passes]], numbers[right[passes]]))
+        found.append(pack_pairs(numbers[left[passes]], numbers[right[passes]]))
     return sorted_distinct(np.concatenate(found))
