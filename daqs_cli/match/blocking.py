@@ -54,9 +54,7 @@ def _sharing(keys: list[Key], records: Records, left: Array, right: Array) -> Ar
 def sample_pairs(store: Store) -> Sample:
     """Whole blocks of every candidate key, so that duplicates are sampled together."""
     parts, count = store.parts(), len(store)
-    fields = store.excerpt(np.arange(1))[0].fields
-    telling = {each.name for each in fields if each.name == store.lead or each.measure.personal}
-    keys = candidate_keys(parts, count, telling)
+    keys = candidate_keys(parts, count, store.excerpt(np.arange(1))[0])
     allowance = max(SAMPLED_PAIRS / len(keys), LEAST_OF_A_KEY)
     listed = [min(key.pairs, WINDOW * count * prod(parts[at].slots for at in key.parts)) for key in keys]
     shares = [min(1, allowance / max(pairs, 1)) for pairs in listed]

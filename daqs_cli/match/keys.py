@@ -7,7 +7,9 @@ from itertools import combinations, product
 import numpy as np
 
 from daqs_cli.arrays import Array, mix, pack
+from daqs_cli.classes.measure import Group
 from daqs_cli.match.parts import Part
+from daqs_cli.match.records import Records
 
 WINDOW = 15  # in a larger block, a record meets only this many that follow it
 ALL_PAIRS_UP_TO = 500  # records
@@ -30,15 +32,22 @@ class Key:
     pairs: float  # expected
 
 
-def candidate_keys(parts: Sequence[Part], count: int, telling: set[str]) -> list[Key]:
-    """A `telling` field is a key however large its blocks, for a large block is one entity's."""
+def candidate_keys(parts: Sequence[Part], count: int, records: Records) -> list[Key]:
+    """For `count` records with the fields of these."""
+    # A large block of one of these is one entity's, so they are keys whatever their size.
+    telling = {each.name for each in records.fields if each is records.lead or each.measure.personal}
+    # A wide table has enough of these to crowd out the names and addresses.
+    minor = {each.name for each in records.fields if each.measure.group is Group.CONTEXT}
     every_pair, most = count * (count - 1) / 2, PAIRS_PER_RECORD * count
     neighbours = Key((), every_pair)
     if count <= ALL_PAIRS_UP_TO:
         return [neighbours]
     shared = [(at, part) for at, part in enumerate(parts) if part.pairs]
     keys = [Key((at,), part.pairs) for at, part in shared if part.pairs <= most or part.field in telling]
-    broad = sorted((item for item in shared if item[1].pairs > 2 * count), key=lambda item: item[1].pairs)
+    broad = sorted(
+        (item for item in shared if item[1].pairs > 2 * count),
+        key=lambda item: (item[1].field in minor, item[1].pairs),
+    )
     for (first, one), (second, other) in combinations(broad[:MOST_COMBINED_PARTS], 2):
         by_chance = one.pairs * other.pairs / every_pair
         if one.field != other.field and by_chance <= most:

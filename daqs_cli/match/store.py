@@ -24,7 +24,6 @@ class Store(Protocol):
     sources: Array
     input_rows: Array
     filler: list[Filler]
-    lead: str | None
 
     def __len__(self) -> int: ...
 
@@ -52,7 +51,7 @@ class InMemory:
 
     def __init__(self, records: Records) -> None:
         self.records, self.sources, self.input_rows = records, records.sources, records.input_rows
-        self.filler, self.lead = records.filler, records.lead.name if records.lead else None
+        self.filler = records.filler
 
     def __len__(self) -> int:
         return len(self.records)

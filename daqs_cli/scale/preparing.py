@@ -56,7 +56,7 @@ def prepare_store(tables: Sequence[Table], schema: Schema) -> SpreadStore:
     numbers = np.split(record_numbers(order), ends[:-1])
     frames = cluster.map(_finished, census.frames, numbers, shared=[fields, name, crowds])
     sources = np.repeat(np.arange(len(tables), dtype=np.int32), sizes)[order]
-    return SpreadStore(cluster, frames, numbers, layout, sources, order, filler, lead)
+    return SpreadStore(cluster, frames, numbers, layout, sources, order, filler)
 
 
 def _mended(frame: pa.Table, names: list[Field], tallies: list[Tally]) -> pa.Table:

@@ -34,7 +34,6 @@ class SpreadStore:
     sources: Array
     input_rows: Array
     filler: list[Filler]
-    lead: str | None
 
     def __len__(self) -> int:
         return len(self.sources)

@@ -67,7 +67,8 @@ def whole_lines(rng: Generator, table: pa.Table) -> pa.Table:
     name = join(table["first"], table["last"], between=" ")
     region = join(table["state"], table["zip"], between=" ")
     line = join(name, table["street"], table["city"], region, table["phone"], table["email"], between=", ")
-    return pa.table({"contact": pc.utf8_trim(pc.replace_substring_regex(line, r"(, *)+", ", "), ", ")})
+    line = pc.utf8_trim(pc.replace_substring_regex(line, r"(, *)+", ", "), ", ")
+    return pa.table({"contact": pc.if_else(pc.equal(line, ""), "unknown", line)})  # a blank line is no row
 
 
 def wide(rng: Generator, table: pa.Table) -> pa.Table:

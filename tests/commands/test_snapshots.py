@@ -12,7 +12,7 @@ LINES_KEPT = 60
 RUN = "run crm.csv billing.csv -o out"
 
 # For each command, lines to run in order; the last one's output is kept.
-SESSIONS = {
+COMMAND_LINES = {
     "run": [RUN],
     "profile": ["profile billing.csv"],
     "featurize": ["featurize billing.csv --format csv"],
@@ -35,6 +35,6 @@ def rounded(text):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_output(daqs, snapshot, name):
-    results = [daqs(*line.split()) for line in SESSIONS[name]]
+    results = [daqs(*line.split()) for line in COMMAND_LINES[name]]
     assert [result.code for result in results] == [0] * len(results)
     assert rounded(results[-1].out + results[-1].err) == snapshot
