@@ -50,7 +50,9 @@ def workers_of(scheduler: str | None) -> Iterator[Workers | None]:
         yield None
         return
     if not find_spec("distributed"):
-        raise DaqsError("--scheduler needs Dask; install it with: pip install 'daqs[dask]'")
+        raise DaqsError(
+            "--scheduler needs the extra daqs[dask]; in a clone of daqs, run: pip install '.[dask]'"
+        )
     from daqs_cli.scale.connection import connected
     from daqs_cli.scale.reading import ClusterReader
 

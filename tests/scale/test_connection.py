@@ -61,7 +61,7 @@ def test_workers_with_another_version_are_refused(daqs, on_dask, monkeypatch):
 def test_without_the_extra_the_option_says_how_to_install_it(daqs, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     result = daqs("dedupe", "--scheduler", "local", stdin=CLAIMS)
-    assert result.code == 1 and "pip install 'daqs[dask]'" in result.err
+    assert result.code == 1 and "pip install '.[dask]'" in result.err
 
 
 def test_json_with_every_probability_needs_one_process(daqs):
