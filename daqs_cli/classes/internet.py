@@ -32,7 +32,10 @@ def _at_sign(addresses: pa.Array) -> Array:
 
 
 def _mailboxes_equal(pairs: Pairs) -> Array:
-    return pairs.measure(Prefix.similarity) > np.maximum(*pairs.derived(_at_sign))
+    return pairs.also(
+        np.equal(*pairs.derived(_at_sign)),
+        lambda some: some.measure(Prefix.similarity) > some.derived(_at_sign)[0],
+    )
 
 
 def _typo(pairs: Pairs) -> Array:

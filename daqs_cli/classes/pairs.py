@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,9 @@ from daqs_cli.classes.trigrams import Trigrams
 
 # Converting a field's whole vocabulary pays once the strings asked for are one in this many of it.
 VOCABULARY_ONE_IN = 8
+
+
+_DERIVING = RLock()  # threads reach the same field together, and would each do the work
 
 
 class Values:
@@ -45,8 +49,9 @@ class Values:
         return Trigrams(self.strings, self.corpus)
 
     def derived(self, function: Callable[[pa.Array], Any]) -> Any:
-        if function not in self._derived:
-            self._derived[function] = function(self.strings)
+        with _DERIVING:
+            if function not in self._derived:
+                self._derived[function] = function(self.strings)
         return self._derived[function]
 
     def texts(self, codes: Array) -> Array:

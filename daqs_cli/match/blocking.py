@@ -16,9 +16,9 @@ from daqs_cli.match.store import Store
 SAMPLED_PAIRS = 60_000
 LEAST_OF_A_KEY = 800  # sampled pairs; with fewer, its worth is guesswork
 RANDOM_PAIRS = 20_000
-AFFORDABLE_PAIRS = 100_000  # scoring this many takes no time worth saving
+AFFORDABLE_PAIRS = 70_000  # scoring this many takes no time worth saving
 # A key is bought if it finds a thousandth of the matches for the cost of scoring this many pairs per record.
-PRICE_OF_A_THOUSANDTH = 0.15
+PRICE_OF_A_THOUSANDTH = 0.07
 LISTING_COST = 0.05  # of sorting a record or screening a pair, beside scoring a pair
 
 

@@ -9,7 +9,17 @@ from daqs_cli.arrays import Array
 from daqs_cli.match.score import PAIRS_AT_ONCE, Scorer
 
 SLOTS = 2  # of a field with several values
+ALIGNED_WIDTH = 16
 FITTED_RANGE = 20  # bits; how hopeless or how certain a pair is beyond this does not matter
+
+
+def _side_by_side(columns: list[Array]) -> Array:
+    """Padded with zeros to a width that numpy gathers and multiplies a third faster."""
+    matrix = np.zeros((len(columns[0]), len(columns) + -len(columns) % ALIGNED_WIDTH), columns[0].dtype)
+    for start in range(0, len(matrix), PAIRS_AT_ONCE):  # in pieces that stay in the cache
+        rows = slice(start, start + PAIRS_AT_ONCE)
+        matrix[rows, : len(columns)] = np.column_stack([column[rows] for column in columns])
+    return matrix
 
 
 @dataclass(frozen=True)
@@ -31,8 +41,8 @@ class Marks:
                 ours.append(marks[our_slot])
                 theirs.append(marks[their_slot])
                 rarities.append(rounded[our_slot])
-        crossed = np.column_stack(theirs) if len(ours) > len(scorer.records.fields) else None
-        return cls(np.column_stack(rarities), np.column_stack(ours), crossed)
+        crossed = _side_by_side(theirs) if len(ours) > len(scorer.records.fields) else None
+        return cls(_side_by_side(rarities), _side_by_side(ours), crossed)
 
     def terms(self, left: Array, right: Array) -> tuple[Array, Array]:
         """For each pair and field: the rarity of a value that both hold, and whether they differ."""
