@@ -62,8 +62,10 @@ def compared(table: Path, scratch: Path, workers: int, megabytes: int) -> Rows:
         "reconcile": ([alone / "claims.csv"], "golden.csv", ["golden.csv"]),
         "run": ([table], "run", ["run/claims.csv", "run/golden.csv", "run/review.csv"]),
     }
+    # All before any cluster starts: Dask sets OMP_NUM_THREADS=1 here, which later processes would inherit.
+    single = {name: run_once([daqs(name, *job[0], "-o", alone / job[1])]) for name, job in jobs.items()}
     for command, (inputs, output, results) in jobs.items():
-        cost = run_once([daqs(command, *inputs, "-o", alone / output)])
+        cost = single[command]
         yield (
             command,
             "one process",
