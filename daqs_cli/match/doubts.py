@@ -8,8 +8,9 @@ import numpy as np
 from daqs_cli.arrays import Array
 from daqs_cli.match.cluster import Links, connect
 from daqs_cli.match.duplicates import Matching, RowPairs
-from daqs_cli.match.explanation import MISSING, PairWeight, conflicts_between, record_numbers, weigh_pairs
+from daqs_cli.match.explanation import MISSING, PairWeight, conflicts_between, weigh_pairs
 from daqs_cli.match.keys import pack_pairs
+from daqs_cli.match.records import record_numbers
 from daqs_cli.match.score import probability
 
 DOUBTFUL = 0.05  # the chance of being wrong from which a merge, or the lack of one, is worth a person's time

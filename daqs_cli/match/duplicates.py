@@ -11,7 +11,7 @@ from daqs_cli.match.cluster import FORBIDDEN, Clustering, Links, best_links, con
 from daqs_cli.match.compare import Comparison, compare
 from daqs_cli.match.fit import fit_by_em, fit_to_clusters
 from daqs_cli.match.profiles import SOURCE_BITS, record_profiles
-from daqs_cli.match.records import Records
+from daqs_cli.match.records import Records, record_numbers
 from daqs_cli.match.score import Scorer
 from daqs_cli.match.store import InMemory, Store
 
@@ -117,8 +117,7 @@ def find_duplicates(
     if not (least_bits or same or different):
         return Matching(store, scorer, clustering, fitted_to)
 
-    record_of = np.empty(count, np.int32)
-    record_of[store.input_rows] = alone
+    record_of = record_numbers(store.input_rows)
     joined, parted = (record_of[np.array(pairs, int).reshape(-1, 2).T] for pairs in (same, different))
     forbidden = Links(parted[0], parted[1], np.full(len(different), FORBIDDEN, np.float32))
     links = Links.joined([links, forbidden])

@@ -13,7 +13,7 @@ from daqs_cli.match.compare import Compared, compare, ladder
 from daqs_cli.match.duplicates import Matching
 from daqs_cli.match.model import Model, rarities_from_clusters, tally_holders
 from daqs_cli.match.profiles import cluster_profiles, record_profiles
-from daqs_cli.match.records import Records
+from daqs_cli.match.records import Records, record_numbers
 from daqs_cli.match.score import Scorer, probability
 
 MISSING = "missing"
@@ -49,13 +49,6 @@ class PairWeight:
     @property
     def probability(self) -> float:
         return float(probability(np.array(self.bits)))
-
-
-def record_numbers(input_rows: Array) -> Array:
-    """For each of these input rows, its place among them."""
-    numbers = np.empty(input_rows.max(initial=0) + 1, np.int32)
-    numbers[input_rows] = np.arange(len(input_rows))
-    return numbers
 
 
 def rebuild_scorer(records: Records, content: Mapping[str, Any], fitted_to: Array) -> Scorer:

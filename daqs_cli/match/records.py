@@ -69,6 +69,13 @@ class Records:
         return (NEIGHBOUR, BRANCH, AFFILIATE) if described and self.has_streets else (NEIGHBOUR, BRANCH)
 
 
+def record_numbers(input_rows: Array) -> Array:
+    """For each of these input rows, its place among them."""
+    numbers = np.empty(input_rows.max(initial=0) + 1, np.int32)
+    numbers[input_rows] = np.arange(len(input_rows))
+    return numbers
+
+
 def name_beginnings(name: Field) -> Array:
     """A code for the first letters of each row's name, which most of its misspellings share; -1 for none."""
     hashes = hash_strings(first_characters(2)(name.values.strings))

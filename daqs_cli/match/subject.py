@@ -77,7 +77,7 @@ def settle_subject(fields: list[Field], lead_name: str | None, tallies: Sequence
             lead.measure,
             group=Group.OWN,
             m_different=0.02,
-            shared={BRANCH: 0.9, AFFILIATE: 0.5, NEIGHBOUR: 0.03},
+            shared={BRANCH: 0.9, AFFILIATE: 0.5},
         ),
     )
     for name in set(NAME_FIELDS) & set(named):  # a contact person, who may leave or serve several sites

@@ -14,8 +14,7 @@ from daqs_cli.classes.schema import Schema
 from daqs_cli.classes.tally import Tally
 from daqs_cli.match import records as steps
 from daqs_cli.match.crowds import crowd_bits
-from daqs_cli.match.explanation import record_numbers
-from daqs_cli.match.records import Filler, Records
+from daqs_cli.match.records import Filler, Records, record_numbers
 from daqs_cli.match.subject import SWAPPED, lead_of, settle_subject
 from daqs_cli.scale.census import Census
 from daqs_cli.scale.cleaning import clean_parts

@@ -6,8 +6,8 @@ import pyarrow as pa
 from daqs_cli.classes.schema import Column
 from daqs_cli.match.doubts import reason_for
 from daqs_cli.match.duplicates import find_duplicates
-from daqs_cli.match.explanation import FieldWeight, PairWeight, conflicts_between, record_numbers
-from daqs_cli.match.records import prepare_records
+from daqs_cli.match.explanation import FieldWeight, PairWeight, conflicts_between
+from daqs_cli.match.records import prepare_records, record_numbers
 from daqs_cli.tables.table import Table
 
 
