@@ -16,7 +16,8 @@ from daqs_cli.arrays import Array, hash_rows, hash_strings, mask, parallel_map, 
 from daqs_cli.classify.statistics import describe
 from daqs_cli.schema.model import UNSET, TableSchema
 from daqs_cli.tables.partitioned import SAMPLED_ROWS, Partitioned, in_parts, rows_at_hand
-from daqs_cli.types.consent import count_statuses, may_hold_statuses
+from daqs_cli.types.consent.answers import count_statuses
+from daqs_cli.types.consent.detection import may_hold_statuses
 from daqs_cli.types.filler import is_marker, is_placeholder
 from daqs_cli.types.lines import holds_records
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 from daqs_cli.classify.dates import DATE_CLASSES, birth_date_parts, birth_median
 from daqs_cli.strings import word_list
 from daqs_cli.types.catalog import CARRIED, CONSENT, EVIDENCE, KEY, RECENCY, column_class
-from daqs_cli.types.consent import is_consent
+from daqs_cli.types.consent.detection import is_consent
 from daqs_cli.types.dates import parse_dates
 from daqs_cli.types.headers import purposes, words_in
 from daqs_cli.types.identifiers import REPEATED_CODE

@@ -18,7 +18,8 @@ from daqs_cli.strings import (
     squash,
 )
 from daqs_cli.types.catalog import CONSENT, Column
-from daqs_cli.types.consent import Says, is_plain_answer, read_flag
+from daqs_cli.types.consent.answers import is_plain_answer, read_flag
+from daqs_cli.types.consent.says import Says
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.lists import kind_of_list

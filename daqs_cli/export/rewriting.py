@@ -23,7 +23,7 @@ from daqs_cli.strings import is_garbled, lengths
 from daqs_cli.tables.table import Table
 from daqs_cli.types.address.merging import addresses_among
 from daqs_cli.types.catalog import CARRIED, CONSENT, EVIDENCE, KEY, RECENCY, Column
-from daqs_cli.types.consent import stances
+from daqs_cli.types.consent.answers import stances
 from daqs_cli.types.layout import Columns
 from daqs_cli.types.lists import kind_of_list
 from daqs_cli.types.registry import clean, value_type

@@ -16,7 +16,7 @@ from daqs_cli.reconciliation.cost.value_classes import offer_declared_values
 from daqs_cli.reconciliation.truth.posterior import Trust, posterior_of_all
 from daqs_cli.reconciliation.workload.queries import Comparison
 from daqs_cli.types.catalog import CONSENT
-from daqs_cli.types.consent import opted_out
+from daqs_cli.types.consent.answers import opted_out
 
 OPT_OUT, VERIFIED = 1, 2
 RULED, COMBINED = 100, 101  # by a rule of `rules.py`, which never touches a cell that is settled

@@ -16,7 +16,7 @@ from daqs_cli.reconciliation.cost.pricing import CostBreakdown, Pricing, break_e
 from daqs_cli.reconciliation.reasons import chosen_for_cost
 from daqs_cli.reconciliation.workload.model import Workload
 from daqs_cli.reconciliation.workload.queries import Query
-from daqs_cli.types.consent import opted_out
+from daqs_cli.types.consent.answers import opted_out
 
 DECIMALS = 6  # coarser than the rounding errors that the order of a sum brings
 COSTLIEST_LISTED = 10  # entities: as many as a reader will look at

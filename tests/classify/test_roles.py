@@ -3,7 +3,7 @@ import pytest
 
 from daqs_cli.classify.stages import classify_table
 from daqs_cli.tables.table import Table
-from daqs_cli.types.consent import opted_out
+from daqs_cli.types.consent.answers import opted_out
 
 NAMES = "Ann Walker|John Patel|Maria Lopez|Peter Novak|Grace Kim|David Cohen"
 BIRTHS = "1948-02-11|1959-07-30|1966-12-05|1977-04-21|1989-09-14|2001-01-27"

@@ -16,7 +16,7 @@ from daqs_cli.reconciliation.consent.signals import listed_by_name
 from daqs_cli.reconciliation.golden import reconcile_claims
 from daqs_cli.schema.model import Schema
 from daqs_cli.types.catalog import CONSENT, Column
-from daqs_cli.types.consent import Says
+from daqs_cli.types.consent.says import Says
 from tests.reconcile.helpers import column, query, reconcile, records, table
 
 

@@ -3,7 +3,9 @@
 import pyarrow as pa
 import pytest
 
-from daqs_cli.types.consent import Says, is_consent, opted_out, read_flag
+from daqs_cli.types.consent.answers import opted_out, read_flag
+from daqs_cli.types.consent.detection import is_consent
+from daqs_cli.types.consent.says import Says
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from daqs_cli.reconciliation.truth.learner import ASSUMED_RELIABILITY
 from daqs_cli.strings import digits, is_garbled, lengths
 from daqs_cli.types.base import Abbreviation
 from daqs_cli.types.catalog import CONSENT, RECENCY
-from daqs_cli.types.consent import stances
+from daqs_cli.types.consent.answers import stances
 from daqs_cli.types.date_styles import is_birth
 from daqs_cli.types.dates import parse_dates, parse_times, today
 from daqs_cli.types.lexicon import in_dictionaries

@@ -10,7 +10,7 @@ from daqs_cli.arrays import Array, group_any, group_max
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.signals import Signals
 from daqs_cli.strings import any_of, matches, word_list
-from daqs_cli.types.consent import Says
+from daqs_cli.types.consent.says import Says
 
 _OF_EMAILS, _OF_PHONES = (Says.EMAIL, Says.BOUNCED), (Says.PHONE, Says.SMS)
 

@@ -14,7 +14,9 @@ from daqs_cli.reconciliation.consent.wording import subject_of
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.strings import lengths
 from daqs_cli.types.catalog import CONSENT, Column
-from daqs_cli.types.consent import CHANNELS, Says, question_of, read_flag
+from daqs_cli.types.consent.answers import read_flag
+from daqs_cli.types.consent.questions import question_of
+from daqs_cli.types.consent.says import CHANNELS, Says
 from daqs_cli.types.filler import is_placeholder
 
 ADDRESS_CLASSES = {"email": ("email",), "post": ("street", "full_address"), "phone": ("phone",)}

@@ -12,7 +12,9 @@ from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.addresses import Blocked
 from daqs_cli.reconciliation.consent.signals import Signals
 from daqs_cli.reconciliation.consent.wording import says, subject_of
-from daqs_cli.types.consent import BOTH_ANSWERS, Says, question_of, read_flag
+from daqs_cli.types.consent.answers import BOTH_ANSWERS, read_flag
+from daqs_cli.types.consent.questions import question_of
+from daqs_cli.types.consent.says import Says
 
 
 @dataclass(frozen=True)

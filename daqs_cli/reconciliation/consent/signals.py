@@ -9,7 +9,8 @@ import pyarrow as pa
 from daqs_cli.arrays import Array, encode, hash_strings, pick
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.types.catalog import EVIDENCE, Column
-from daqs_cli.types.consent import EVENTS, Says, channels_in, read_flag, statuses_in
+from daqs_cli.types.consent.answers import read_flag, statuses_in
+from daqs_cli.types.consent.says import EVENTS, Says, channels_in
 from daqs_cli.types.headers import lists_in
 from daqs_cli.types.lists import first_of_several
 from daqs_cli.types.registry import MEASURES, clean

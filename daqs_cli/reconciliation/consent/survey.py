@@ -18,15 +18,9 @@ from daqs_cli.reconciliation.consent.signals import Signals, contact_columns, li
 from daqs_cli.reconciliation.consent.wording import negation_among, raising_word, says, subject_of
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.types.catalog import CARRIED, CONSENT, Column
-from daqs_cli.types.consent import (
-    MOST_DISTINCT_STATUSES,
-    PICK_LIST_CLASSES,
-    Says,
-    count_statuses,
-    may_hold_statuses,
-    opted_out,
-    without_dates,
-)
+from daqs_cli.types.consent.answers import count_statuses, opted_out, without_dates
+from daqs_cli.types.consent.detection import MOST_DISTINCT_STATUSES, PICK_LIST_CLASSES, may_hold_statuses
+from daqs_cli.types.consent.says import Says
 from daqs_cli.types.headers import purposes
 from daqs_cli.types.layout import unused_name
 

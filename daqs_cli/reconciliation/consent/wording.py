@@ -6,15 +6,10 @@ from functools import cache
 import pyarrow as pa
 
 from daqs_cli.resources import load_config
-from daqs_cli.types.consent import (
-    LEAST_UNDERSTOOD_SHARE,
-    SOME_DATE,
-    Says,
-    is_negation_of,
-    is_plain_answer,
-    question_of,
-    read_flag,
-)
+from daqs_cli.types.consent.answers import SOME_DATE, is_negation_of, is_plain_answer, read_flag
+from daqs_cli.types.consent.detection import LEAST_UNDERSTOOD_SHARE
+from daqs_cli.types.consent.questions import question_of
+from daqs_cli.types.consent.says import Says
 
 
 def says(header: str, word: str) -> Says:
