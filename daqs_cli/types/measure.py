@@ -38,8 +38,8 @@ class Level:
     u: float  # among pairs of unrelated rows
     variants: float = 30  # how many values are this close to a given one
     most_bits: float = float("inf")
-    # Among the names of different organisations that share an address or an owner. 0 for one name respelt.
-    related: float = 0
+    one_name: bool = False  # the two are one name of a thing, however it is spelt
+    related: float = 0  # among the names of different organisations that share an address or an owner
     extends: bool = False  # one name is the other with something added
 
     @property

@@ -123,7 +123,8 @@ def _cosine_from(least: float) -> Test:
 
 def _word_level(name: str, difference: Difference, m: float, u: float, related: float = 0) -> Level:
     extends = difference in (Difference.CODE_ADDED, Difference.COMMON_WORDS_ADDED, Difference.WORDS_ADDED)
-    return Level(name, _differs_by(difference), m=m, u=u, variants=1, related=related, extends=extends)
+    test = _differs_by(difference)
+    return Level(name, test, m=m, u=u, variants=1, one_name=not related, related=related, extends=extends)
 
 
 # (least cosine, m, u, related)
@@ -142,7 +143,7 @@ SAME_WORDS = 1  # the position of the first of these levels, after that of equal
 _LEVELS = (
     _word_level("the same words", Difference.ORDER_OR_SPACING, 0.02, 1e-6),
     _word_level("misspelt or abbreviated", Difference.SPELLING, 0.08, 1e-6),
-    Level("acronym", _acronym, m=0.005, u=1e-5, variants=1),
+    Level("acronym", _acronym, m=0.005, u=1e-5, variants=1, one_name=True),
     _word_level("another number or letter", Difference.ANOTHER_CODE, 0.002, 1e-4, 0.03),
     _word_level("a number or letter added", Difference.CODE_ADDED, 0.004, 1e-5, 0.01),
     _word_level("common words added", Difference.COMMON_WORDS_ADDED, 0.08, 1e-5, 0.005),

@@ -6,7 +6,7 @@ import numpy as np
 
 from daqs_cli.arrays import Array
 from daqs_cli.match import tuning
-from daqs_cli.match.model.compare import DIFFERENT, ELSEWHERE, SAME, comparison_levels
+from daqs_cli.match.model.compare import DIFFERENT, SAME, comparison_levels
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.schema.model import ORGANIZATION
 from daqs_cli.types.measure import AFFILIATE, BRANCH, HOUSEHOLD, NAMESAKE, NEIGHBOUR, Group
@@ -40,7 +40,7 @@ class Alternative:
             chances[DIFFERENT], learned[DIFFERENT] = 1 - chances.sum(), True
         elif told_apart:
             # Half have one name, which is spelt in as many ways as a duplicate's.
-            one_name = np.flatnonzero(~learned[:ELSEWHERE])
+            one_name = np.flatnonzero([level.one_name for level in levels])
             spellings = np.array([levels[at].m for at in one_name])
             chances[one_name], learned[one_name] = chances.sum() * spellings / spellings.sum(), True
         return chances / chances.sum(), learned

@@ -27,7 +27,7 @@ def comparison_levels(measure: Measure) -> list[Level]:
     m_same = 1 - measure.m_different - sum(level.m for level in between)
     u_different = 1 - measure.u_same - sum(level.u for level in between)
     return [
-        Level("same", never, m=m_same, u=measure.u_same),
+        Level("same", never, m=m_same, u=measure.u_same, one_name=True),
         *between,
         Level("different", never, m=measure.m_different, u=u_different),
     ]

@@ -107,10 +107,9 @@ class Estimator:
         if not (field := self.records.name_field):
             return matches
         named = sample.fields[self.records.name_position]
-        reworded = np.array([level.related > 0 for level in comparison_levels(field.measure)])
-        reworded[DIFFERENT] = True
+        one_name = np.array([level.one_name for level in comparison_levels(field.measure)])
         unlike = np.zeros(len(sample), bool)
-        unlike[named.pair] = reworded[named.level] & (sample.name_sharers[named.pair] == 0)
+        unlike[named.pair] = ~one_name[named.level] & (sample.name_sharers[named.pair] == 0)
         allowed = tuning.MOST_RENAMED * (matches[~unlike].sum() + 1)
         return np.where(unlike, matches * (allowed / max(matches[unlike].sum(), allowed)), matches)
 
@@ -118,8 +117,7 @@ class Estimator:
         """Under one name, so that look-alikes cannot add to them however the model drifts."""
         if not (field := self.records.name_field):
             return model
-        one_name = np.array([not level.related for level in comparison_levels(field.measure)])
-        one_name[ELSEWHERE:] = False
+        one_name = np.array([level.one_name for level in comparison_levels(field.measure)])
         named = sample.fields[self.records.name_position]
         sure = (matches * (sample.common_sources > 0))[named.pair[one_name[named.level]]]
         return replace(model, sure_duplicates=2 * float(sure.sum()) / self.records.population)

@@ -12,7 +12,6 @@ from daqs_cli.match.model.alternatives import Alternative, alternatives_of
 from daqs_cli.match.model.bits import add_bits, echoing, sometimes
 from daqs_cli.match.model.compare import (
     DIFFERENT,
-    ELSEWHERE,
     SAME,
     Compared,
     Comparison,
@@ -162,8 +161,8 @@ class Scorer:
         at = self.records.name_position
         named, others = comparison.fields[at], np.maximum(comparison.name_sharers - OWN_HOLDERS, 0)
         levels = comparison_levels(self.records.fields[at].measure)
-        one_name = np.array([alternative.name == BRANCH and not level.related for level in levels])
-        one_name[: SAME_WORDS + 1], one_name[ELSEWHERE:] = True, False
+        one_name = np.array([level.one_name for level in levels])
+        one_name[SAME_WORDS + 1 :] &= alternative.name == BRANCH
         equal, holders = np.flatnonzero(one_name.take(named.level)), self.own_frequencies[at].other_holders
         others[named.pair[equal]] = np.maximum(holders(named.left[equal]), holders(named.right[equal]))
         return np.log2(1 + others)
@@ -174,8 +173,7 @@ class Scorer:
         if not self.records.has_streets:
             at = self.records.name_position
             named, levels = comparison.fields[at], comparison_levels(self.records.fields[at].measure)
-            reworded = np.array([level.against or (level.related and not level.extends) for level in levels])
-            one_name = named.pair[reworded[named.level] == 0]
+            one_name = named.pair[np.array([each.one_name or each.extends for each in levels])[named.level]]
             weight[one_name] = sometimes(area[one_name], tuning.NAMESAKES_IN_TOWN)
         return weight
 

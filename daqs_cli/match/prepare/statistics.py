@@ -22,8 +22,9 @@ import numpy as np
 from daqs_cli.arrays import Array, hash_rows
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.prepare.common_values import FillerValues, Occupancy, RepeatedFields, TextCounts
-from daqs_cli.match.prepare.entity_type import NameSwaps, Stated
+from daqs_cli.match.prepare.entity_type import Stated
 from daqs_cli.match.prepare.fields import Field
+from daqs_cli.match.prepare.name_swaps import NameSwaps
 from daqs_cli.match.prepare.partitions import OnePartition, Partitions
 from daqs_cli.match.prepare.records import Layout, Records, cleaned_records, content_order, order_keys
 from daqs_cli.match.prepare.relatives import Generations, SurnameForms
