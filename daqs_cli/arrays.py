@@ -234,14 +234,20 @@ def group_any(group: Array, size: int) -> Array:
 def best_of(group: Array, size: int, *scores: Array, among: Array | None = None) -> Array:
     """The item that wins each group, or -1. Later scores break ties, and then the first item wins."""
     items = np.arange(len(group)) if among is None else np.flatnonzero(among)
-    best = np.full(size, -1, np.int32)
-    best[group[items]] = items
-    items = items[in_longer_run(group[items])]
+    best, own = np.full(size, -1, np.int32), group.take(items)
+    best[own] = items
     for score in scores:
-        run, value = run_numbers(run_starts(group[items])), score[items].astype(float)
-        items = items[value >= group_max(run, value, len(run), -np.inf)[run] - TIE]
-    items = items[run_starts(group[items])]
-    best[group[items]] = items
+        if len(tied := np.flatnonzero(in_longer_run(own))) < len(items):
+            items, own = items.take(tied), own.take(tied)
+        value = score.take(items).astype(float)
+        if not len(value) or value.min() == value.max():
+            continue
+        run = np.cumsum(run_starts(own)) - 1
+        kept = np.flatnonzero(value >= group_max(run, value, run[-1] + 1, -np.inf).take(run) - TIE)
+        items, own = items.take(kept), own.take(kept)
+        best[own] = items
+    firsts = np.flatnonzero(run_starts(own))
+    best[own.take(firsts)] = items.take(firsts)
     return best
 
 
@@ -257,10 +263,25 @@ def pick(values: Array, at: Array, missing: float) -> Array:
     return np.append(values, np.array(missing, values.dtype)).take(at)
 
 
+def taken(table: pa.Table, rows: Array) -> pa.Table:
+    """`table.take(rows)`, which would first copy each column into one piece."""
+    batches, order = table.to_batches(), np.argsort(rows)
+    if len(batches) < 2:
+        return table.take(rows)
+    starts = np.cumsum([0, *(batch.num_rows for batch in batches[:-1])])
+    by_batch = zip(
+        batches, np.split(rows[order], np.searchsorted(rows[order], starts[1:])), starts, strict=True
+    )
+    found = [batch.take(own - start) for batch, own, start in by_batch if len(own)]
+    return pa.Table.from_batches(found, table.schema).take(ranks(order))
+
+
 def taken_or_empty(strings: pa.Array, at: Array) -> pa.Array:
     """`pick` for strings. Arrow gives a null no bytes, so unmarked it is empty: no second copy."""
-    taken = strings.take(pa.array(at, mask=at < 0))
-    return pa.Array.from_buffers(taken.type, len(taken), [None, *taken.buffers()[1:]])
+    if at.min(initial=0) >= 0:
+        return strings.take(at)
+    texts = strings.take(pa.array(at, mask=at < 0))
+    return pa.Array.from_buffers(texts.type, len(texts), [None, *texts.buffers()[1:]])
 
 
 def texts_at(values: pa.Array, at: Array) -> pa.Array:

@@ -16,6 +16,7 @@ from daqs_cli.resources import config_path, load_config
 Parts = dict[str, pa.Array]  # the parts of each value, by name; empty where one is absent
 
 _SPACE, _DROP = ord(" "), 0
+_VALUES_PER_SEARCH = 2  # finding the value that one byte is in costs as much as looking through this many
 # Latin, Greek and Cyrillic lie below this. Later scripts stay as they are, since a Latin
 # spelling would make one name of many (Chinese homophones, Arabic without vowels).
 _END_OF_ALPHABETS = 0x0530
@@ -195,9 +196,16 @@ def holding(values: pa.Array | pa.ChunkedArray, characters: str) -> Array:
     """Which values hold any of these ASCII characters: a quick way past most patterns."""
     data, offsets = string_bytes(values)
     text, found = data.tobytes(), np.zeros(len(values), bool)
-    for byte in characters.encode():
-        if byte in text:
-            found[np.searchsorted(offsets, np.flatnonzero(data == byte), "right") - 1] = True
+    if not (present := [byte for byte in characters.encode() if byte in text]):
+        return found
+    hits = data == present[0]
+    for byte in present[1:]:
+        hits |= data == byte
+    if np.count_nonzero(hits) * _VALUES_PER_SEARCH < len(values):
+        found[np.searchsorted(offsets, np.flatnonzero(hits).astype(offsets.dtype), "right") - 1] = True
+    else:
+        filled = np.flatnonzero(offsets[1:] > offsets[:-1])
+        found[filled] = np.logical_or.reduceat(hits, offsets[filled])
     return found
 
 

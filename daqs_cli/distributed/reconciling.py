@@ -96,7 +96,7 @@ def reconcile_parts(
     amounts = {"amounts": reduce(add, cluster.collect(itemgetter(2), results)).lines()}
     if not summarised:
         return golden, amounts, model.notes
-    figures = cluster.collect(itemgetter(1), results)
+    figures = [each for some in cluster.collect(itemgetter(1), results) for each in some]
     summary = summarise(figures, model.attributes.values(), model.queries, model.workload, strategy)
     return golden, summary | amounts, model.notes
 

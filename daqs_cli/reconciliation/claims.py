@@ -16,9 +16,12 @@ from daqs_cli.arrays import (
     hash_strings,
     mask,
     mix,
+    pack,
     parallel_map,
     ranks,
+    run_numbers,
     to_numpy,
+    unpack,
     whole,
 )
 from daqs_cli.errors import DaqsError, at
@@ -32,6 +35,7 @@ SAMPLED_DUPLICATE_ROWS = 40_000
 SAMPLED_LONE_ROWS = 5_000  # these show only a column's layout and common values, so fewer do
 # Enough that a small source shows a day above 12, and so its date order.
 SAMPLED_ROWS_PER_SOURCE = 20
+DENSE_NUMBERS_PER_ROW = 16  # up to here, a mark for every number is quicker than hashing them
 LONGEST_NUMBER = 18  # digits that fit in 64 bits
 
 
@@ -65,8 +69,8 @@ class Claims:
     @cached_property
     def order(self) -> Array:
         """The rows by entity, then source."""
-        packed = self.entity.astype(np.int64) * len(self.sources) + self.source
-        return np.argsort(packed, kind="stable").astype(np.int32)
+        by_source = np.argsort(self.source, kind="stable")
+        return by_source[unpack(np.sort(pack(self.entity[by_source], np.arange(len(by_source)))))[1]]
 
     @cached_property
     def ordered(self) -> tuple[Array, Array]:
@@ -104,7 +108,20 @@ class Claims:
         return self.of_entities(self.drawn(self.row_counts(), keep))
 
     def of_entities(self, chosen: Array) -> "Claims":
-        rows = np.flatnonzero(chosen[self.entity])
+        return self._of_rows(chosen, np.flatnonzero(chosen[self.entity]))
+
+    def in_order(self, chosen: Array) -> "Claims":
+        """As `of_entities`, with the rows of each entity side by side, where they are quicker to compare."""
+        rows = self.order.compress(chosen[self.ordered[0]])
+        place = np.zeros(len(self.entity), np.int32)
+        place[rows] = np.arange(len(rows))
+        surplus = {
+            name: items.where(chosen[self.entity[items.owner]]).of(place)
+            for name, items in self.surplus.items()
+        }
+        return replace(self._of_rows(chosen, rows), surplus=surplus, verified=self.verified)
+
+    def _of_rows(self, chosen: Array, rows: Array) -> "Claims":
         return Claims(
             self.ids.filter(chosen),
             self.sources,
@@ -179,7 +196,11 @@ def _are_plain_numbers(column: pa.Array) -> bool:
 def sorted_codes(column: pa.Array) -> tuple[Array, pa.Array]:
     """Like `encode`, with the values sorted. Shorter ones come first, so that 2 precedes 10."""
     if _are_plain_numbers(column):  # as numbers they sort five times faster
-        codes, distinct = encode(column.cast(pa.int64()))
+        numbers = to_numpy(column.cast(pa.int64()))
+        if numbers.max(initial=0) <= DENSE_NUMBERS_PER_ROW * len(numbers):
+            present = group_any(numbers, numbers.max(initial=0) + 1)
+            return run_numbers(present)[numbers], pa.array(np.flatnonzero(present)).cast(pa.string())
+        codes, distinct = encode(pa.array(numbers))
         order = np.argsort(to_numpy(distinct))
     else:
         codes, distinct = encode(column)

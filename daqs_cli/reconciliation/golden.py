@@ -193,7 +193,10 @@ def reconcile_claims(
 
 def apply_model(model: Model, claims: Claims, strategy: str = LEAST_COST, seed: int = 0) -> Reconciliation:
     """An entity's result depends only on the model and its own rows, so any partition will do."""
-    claims = model.conform(claims)
+    return reconcile_conformed(model, model.conform(claims), strategy, seed)
+
+
+def reconcile_conformed(model: Model, claims: Claims, strategy: str, seed: int) -> Reconciliation:
     places, times = model.places(claims), row_times(claims, model.attributes.values())
     asked_for = {name for query in model.queries for name in (*query.tested, *query.cost_if_misrepresented)}
     unneeded = {name for name in model.layout.spare - asked_for if not claims.filled(name).any()}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
+from itertools import chain
 from operator import add
 from typing import Any, NamedTuple
 
@@ -11,7 +12,8 @@ import pyarrow as pa
 
 from daqs_cli.arrays import Array, flat_parallel_map, sorted_distinct, whole
 from daqs_cli.reconciliation.claims import Claims, index_claims
-from daqs_cli.reconciliation.golden import Model, apply_model, learn_from_sample
+from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed
+from daqs_cli.reconciliation.lone import LoneRows
 from daqs_cli.reconciliation.others import OTHERS, any_filled
 from daqs_cli.reconciliation.result import LEAST_COST
 from daqs_cli.reconciliation.summary import Figures, summarise
@@ -19,13 +21,15 @@ from daqs_cli.reconciliation.unmerged import Unmerged
 from daqs_cli.reconciliation.workload.model import Workload
 from daqs_cli.schema.attributes import OWN_COLUMNS
 from daqs_cli.schema.model import Schema
+from daqs_cli.tables.write.formats import as_text
 
-PART_ROWS = 130_000  # in smaller parts, the same names and towns are cleaned again too often
+PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
+PART_BYTES = 40_000_000  # a part is copied some four times as it is worked on
 
 
 class ReconciledPart(NamedTuple):
     golden: pa.Table  # with all the columns of OTHERS
-    figures: Figures | None
+    figures: list[Figures]  # none unless it is summarised
     unmerged: Unmerged
 
 
@@ -37,12 +41,13 @@ def reconcile_part(
     with_confidence: bool = False,
     summarised: bool = True,
 ) -> ReconciledPart:
-    result = apply_model(model, claims, strategy, seed)
-    return ReconciledPart(
-        result.golden(with_confidence, all_others=True),
-        result.figures() if summarised else None,
-        result.unmerged(),
-    )
+    claims = model.conform(claims)
+    lone = None if with_confidence else LoneRows.of(model, claims)
+    result = reconcile_conformed(model, claims.in_order(lone.scored) if lone else claims, strategy, seed)
+    golden, figures = result.golden(with_confidence, all_others=True), []
+    if summarised:
+        figures = [result.figures(), lone.figures(result)] if lone else [result.figures()]
+    return ReconciledPart(lone.golden(golden) if lone else golden, figures, result.unmerged())
 
 
 def part_numbers(entity: Array, count: int) -> Array:
@@ -56,7 +61,8 @@ def golden_and_summary(
 ) -> tuple[pa.Table, dict[str, Any], Sequence[str]]:
     """For claims from `stack_claims`. The last are the notes on the settings."""
     keys, values = index_claims(table.select(OWN_COLUMNS)), table.drop_columns(list(OWN_COLUMNS))
-    part_of = part_numbers(keys.entity, len(table) // PART_ROWS + 1)
+    count, cores = max(len(table) // PART_ROWS, values.nbytes // PART_BYTES) + 1, pa.cpu_count()
+    part_of = part_numbers(keys.entity, count if count < cores else count + -count % cores)
 
     def claims_of(chosen: Array) -> Claims:
         rows = values.filter(chosen[keys.entity])
@@ -75,6 +81,8 @@ def golden_and_summary(
     golden = pa.concat_tables(goldens, promote_options="default")
     names = [name for name in ("entity", *model.attributes) if name in golden.column_names]
     names += [name for name in OTHERS if any_filled(golden[name])]
-    golden = pa.table({name: golden[name].fill_null("") for name in names})
-    summary = summarise(figures, model.attributes.values(), model.queries, model.workload, LEAST_COST)
+    golden = pa.table({name: as_text(golden[name]) for name in names})
+    summary = summarise(
+        [*chain(*figures)], model.attributes.values(), model.queries, model.workload, LEAST_COST
+    )
     return golden, summary | {"amounts": reduce(add, unmerged).lines()}, model.notes

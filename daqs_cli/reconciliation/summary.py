@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.reconciliation.attributes import Attribute
@@ -43,18 +44,11 @@ def figures_of(
 
     def count(name: str) -> dict[str, Any]:
         cells, own = pricing.cells[name], chosen[name]
-        found, votes = cells.found, np.bincount(cells.found.votes.source, minlength=len(claims.sources))
-        return {
+        found = cells.found
+        return cell_counts(claims, cells, own, np.ones(found.size, int)) | {
             "expected_cost": breakdown.by_attribute[name],
             "chosen_for_cost": int(chosen_for_cost(cells, own).sum()) if by_cost and pricing.queries else 0,
             "conflicts": int((np.bincount(found.entity[found.contested & (found.voters > 0)]) > 1).sum()),
-            "invalid": int((found.defect > Defect.UNCLAIMED).sum()),
-            "raised": int(opted_out(name, found.texts(own)).sum()) if cells.attribute.tally else 0,
-            "stored": int((own >= 0).sum()),
-            "confidence": float(cells.probability[own[own >= 0]].sum()),
-            "claims": {
-                claims.sources[at]: int(votes[at]) for at in np.flatnonzero(votes) if at != claims.verified
-            },
         }
 
     sums = {
@@ -69,7 +63,28 @@ def figures_of(
         name: dict(zip(claims.sources, cells.trust.reliability.tolist(), strict=False))
         for name, cells in pricing.cells.items()
     }
-    return Figures(sums, reliability, _costliest(claims, pricing.cells, chosen, breakdown))
+    top = costliest_of(breakdown.by_entity)
+    picks = {name: chosen[name][top] for name, cost in breakdown.by_attribute.items() if cost}
+    listed = with_least_certain(claims.ids.take(top), breakdown.by_entity[top], pricing.cells, picks)
+    return Figures(sums, reliability, listed)
+
+
+def cell_counts(claims: Claims, cells: Cells, chosen: Array, repeats: Array) -> dict[str, Any]:
+    """`repeats` says for each entity how often its cell counts."""
+    found, votes = cells.found, cells.found.votes
+    by_source = np.bincount(votes.source, repeats[found.entity[votes.candidate]], len(claims.sources))
+    raising = opted_out(cells.attribute.name, found.texts(chosen)) if cells.attribute.tally else slice(0)
+    return {
+        "invalid": int(repeats[found.entity[found.defect > Defect.UNCLAIMED]].sum()),
+        "raised": int(repeats[raising].sum()),
+        "stored": int(repeats.compress(chosen >= 0).sum()),
+        "confidence": float((cells.confidence(chosen) * repeats).sum()),
+        "claims": {
+            claims.sources[at]: int(by_source[at])
+            for at in np.flatnonzero(by_source)
+            if at != claims.verified
+        },
+    }
 
 
 def summarise(
@@ -79,7 +94,6 @@ def summarise(
     workload: Workload,
     strategy: str,
 ) -> dict[str, Any]:
-    """One process has one part; a cluster has many, in the order of the golden records."""
     sums = _added([part.sums for part in parts])
     described = {
         each.name: _describe(each, sums["attributes"][each.name], parts)
@@ -89,7 +103,8 @@ def summarise(
     confidence = {name: each["mean_confidence"] or 0 for name, each in described.items()}
     thresholds = {query.name: break_even(query, confidence) for query in queries}
     costliest = sorted(
-        (each for part in parts for each in part.costliest), key=lambda each: -each["expected_cost"]
+        (each for part in parts for each in part.costliest),
+        key=lambda each: (-each["expected_cost"], *_as_sorted_codes(each["entity"])),
     )
     summary = {
         "format_version": 1,
@@ -111,6 +126,11 @@ def summarise(
     return rounded(summary) | {"workload": workload.content}
 
 
+def _as_sorted_codes(name: str) -> tuple[int, str]:
+    """The order of `sorted_codes`, whichever part a name first occurs in."""
+    return len(name.encode()), name
+
+
 def _added(parts: list[Any]) -> Any:
     if not isinstance(parts[0], dict):
         return sum(parts)
@@ -120,8 +140,7 @@ def _added(parts: list[Any]) -> Any:
 
 def _describe(attribute: Attribute, sums: dict[str, Any], parts: Sequence[Figures]) -> dict[str, Any]:
     reliability = ChainMap(*(part.reliability.get(attribute.name, {}) for part in parts))
-    # In the order of `sorted_codes`, whichever part a source first occurs in.
-    sources = sorted(sums["claims"], key=lambda source: (len(source.encode()), source))
+    sources = sorted(sums["claims"], key=_as_sorted_codes)
     return {
         "expected_cost": sums["expected_cost"],
         "chosen_for_cost": sums["chosen_for_cost"],
@@ -143,25 +162,27 @@ def rounded(content: Any) -> Any:
     return round(float(content), DECIMALS) if isinstance(content, float) else content
 
 
-def _costliest(
-    claims: Claims, cells: Mapping[str, Cells], chosen: Mapping[str, Array], breakdown: CostBreakdown
-) -> list[dict[str, Any]]:
-    """The entities that cost most, each with its least certain value among the attributes that cost."""
-    costs = breakdown.by_entity.round(DECIMALS)
+def costliest_of(by_entity: Array) -> Array:
+    costs = by_entity.round(DECIMALS)
     least = np.partition(costs, -COSTLIEST_LISTED)[-COSTLIEST_LISTED] if len(costs) > COSTLIEST_LISTED else 0
     top = np.flatnonzero((costs >= least) & (costs > 0))
-    top = top[np.argsort(-costs[top], kind="stable")[:COSTLIEST_LISTED]]
-    if not len(top):
+    return top[np.argsort(-costs[top], kind="stable")[:COSTLIEST_LISTED]]
+
+
+def with_least_certain(
+    ids: pa.Array, costs: Array, cells: Mapping[str, Cells], picks: Mapping[str, Array]
+) -> list[dict[str, Any]]:
+    """Some entities, each with the least certain of the candidates picked for it."""
+    if not len(ids):
         return []
-    picks = {name: chosen[name][top] for name, cost in breakdown.by_attribute.items() if cost}
     sureness = [np.where(own < 0, 1, cells[name].confidence(own)) for name, own in picks.items()]
     doubted = [list(picks)[at] for at in np.argmin(sureness, axis=0)]
     return [
         {
-            "entity": claims.ids[entity].as_py(),
-            "expected_cost": float(costs[entity]),
+            "entity": entity,
+            "expected_cost": float(costs[at].round(DECIMALS)),
             "attribute": name,
-            "value": cells[name].found.texts(chosen[name][[entity]])[0].as_py(),
+            "value": cells[name].found.texts(picks[name][[at]])[0].as_py(),
         }
-        for entity, name in zip(top, doubted, strict=True)
+        for at, (entity, name) in enumerate(zip(ids.to_pylist(), doubted, strict=True))
     ]

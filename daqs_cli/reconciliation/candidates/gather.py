@@ -163,7 +163,7 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
         merit = attribute.type.spelling_ranks(spellings, attribute.inverted)[codes]
         best = respelt[best_of(run_numbers(heads[respelt]), heads[respelt].sum(), merit)]
         row[candidate[best]] = rows[best]
-    defect, cleaned = _undisputed_defects(attribute, values, row), np.flatnonzero(key >= 0)
+    defect, cleaned = undisputed_defects(attribute, values, row), np.flatnonzero(key >= 0)
     defect[cleaned] = defect_of_key[key[cleaned]]
 
     of_row = np.full(len(values), -1, np.int32)
@@ -192,7 +192,8 @@ def _keys(attribute: Attribute, spellings: pa.Array) -> tuple[Array, pa.Array, A
     return rank[codes], keys.take(order), defect
 
 
-def _undisputed_defects(attribute: Attribute, values: pa.Array, rows: Array) -> Array:
+def undisputed_defects(attribute: Attribute, values: pa.Array, rows: Array) -> Array:
+    """Those that show without cleaning, for these rows."""
     if attribute.given.values:
         return mask(pc.is_null(attribute.keys(values)))[rows] * np.int8(Defect.INVALID)
     if len(attribute.filler):

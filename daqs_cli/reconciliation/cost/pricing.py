@@ -157,7 +157,7 @@ def cost_breakdown(pricing: Pricing, chosen: Mapping[str, Array]) -> CostBreakdo
     by_entity, by_attribute, by_query = np.zeros(pricing.size), dict.fromkeys(chosen, 0.0), {}
     if not pricing.queries:
         for name, cells in pricing.cells.items():
-            wrong = _wrong(cells, chosen[name])
+            wrong = chance_wrong(cells, chosen[name])
             by_entity += wrong
             by_attribute[name] = float(wrong.sum())
     for query, charges in pricing.charges(chosen):
@@ -186,11 +186,13 @@ def total_cost(
     for name, cells in pricing.cells.items():
         if other[name] is not chosen[name]:
             differs = np.flatnonzero(other[name] != chosen[name])
-            cost += float((_wrong(cells, other[name][differs]) - _wrong(cells, chosen[name][differs])).sum())
+            cost += float(
+                (chance_wrong(cells, other[name][differs]) - chance_wrong(cells, chosen[name][differs])).sum()
+            )
     return cost
 
 
-def _wrong(cells: Cells, chosen: Array) -> Array:
+def chance_wrong(cells: Cells, chosen: Array) -> Array:
     """The chance that each value is wrong. An empty cell is not."""
     return pick(1 - cells.probability, chosen, 0)
 
