@@ -1,7 +1,8 @@
 """The array operations that stand in for loops over rows."""
 
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import local
 from typing import Any, TypeVar
 
@@ -46,6 +47,15 @@ def flat_parallel_map(function: Callable[[Item], Result], items: Sequence[Item])
             _this_thread.works_alone = False
 
     return parallel_map(alone if len(items) >= pa.cpu_count() else function, items)
+
+
+@contextmanager
+def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Future[Result]]:
+    """Work that goes on beside the block, in the gaps that it leaves the cores."""
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(function, *arguments)
+        del arguments  # so that they are freed when the work ends
+        yield future
 
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:

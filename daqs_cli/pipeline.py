@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,10 +29,12 @@ from daqs_cli.tables.table import ReadOptions, Table
 
 if TYPE_CHECKING:
     from daqs_cli.arrays import Array
+    from daqs_cli.match.prepare.records import Filler
+    from daqs_cli.match.review import Review
     from daqs_cli.match.store import Store
     from daqs_cli.reconciliation.result import Reconciliation
     from daqs_cli.reconciliation.workload.model import Workload
-    from daqs_cli.runs.continuation import History
+    from daqs_cli.runs.continuation import History, Resolved
     from daqs_cli.runs.folder import RunFolder
     from daqs_cli.runs.outcome import Outcome
 
@@ -149,7 +151,7 @@ def dedupe(job: Job) -> pa.Table | Partitioned:
 
         history = History.of(Path(job.previous), None, job.note)
         schema, tables = _continued_schema(job, history)[0], job.inputs.tables()
-        resolved = history.resolve(store_of(tables, schema), tables, schema, job.threshold)
+        resolved = history.resolve(partial(store_of, tables, schema), tables, schema, job.threshold)
         matching, entities = resolved.matching, resolved.ids
     else:
         schema, tables = infer_schema(job), job.inputs.tables()
@@ -262,12 +264,11 @@ def _until_saved(attempt: Callable[[], Outcome], note: Note) -> Outcome:
 
 def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = False) -> Outcome:
     """`own` is the run that the folder holds."""
-    from daqs_cli.match.review import review_pairs
+    from daqs_cli.arrays import meanwhile
     from daqs_cli.runs.continuation import History
     from daqs_cli.runs.corrections import checked_against_sources, corrected
-    from daqs_cli.runs.decisions import SAME_ENTITY, rules_of
     from daqs_cli.runs.folder import SCHEMA
-    from daqs_cli.runs.outcome import Outcome, ignored_filler
+    from daqs_cli.runs.outcome import Outcome
 
     workload, inputs = job.stated_workload, job.inputs
     history = History.of(Path(job.previous) if job.previous else None, None if fresh else own, job.note)
@@ -277,14 +278,15 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
     tables = inputs.tables()
 
     job.progress(f"Finding the duplicates among {sum(table.data.num_rows for table in tables):,} rows")
-    resolved = history.resolve(store_of(tables, schema), tables, schema, job.threshold)
-    joined = rules_of(resolved.decisions, resolved.index)[SAME_ENTITY]
-    pairs, review_count = review_pairs(resolved.matching, joined)
-    filler = ignored_filler(tables, schema, resolved.matching.store.filler, resolved.index)
+    resolved = history.resolve(partial(store_of, tables, schema), tables, schema, job.threshold)
 
     job.progress("Choosing the golden values")
-    claims = claims_of(tables, schema, resolved.ids)
-    golden, costs, notes = _golden_and_costs(claims, workload, schema)
+    ids = resolved.ids
+    with meanwhile(_reviewed, resolved, tables, schema) as reviewing:
+        del resolved  # the lighter one takes its place, before the golden values need the memory
+        claims = claims_of(tables, schema, ids)
+        golden, costs, notes = _golden_and_costs(claims, workload, schema)
+    resolved, review, filler = reviewing.result()
     for note in notes:
         job.note(note)
     corrections = checked_against_sources(
@@ -300,8 +302,7 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
         golden=corrected(golden, corrections),
         corrections=corrections,
         costs=costs,
-        review_pairs=pairs,
-        review_count=review_count,
+        review=review,
         filler=filler,
         since=history.baseline,
         unchanged=own is not None and own is history.baseline and resolved.same_as(own),
@@ -318,6 +319,19 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
         saved = save_run(folder, outcome, render_report(outcome, scores), own, protect, job.note)
         return replace(outcome, saved=saved)
     return outcome
+
+
+def _reviewed(
+    resolved: Resolved, tables: Sequence[Table], schema: Schema
+) -> tuple[Resolved, Review, list[Filler]]:
+    """The last steps that compare records."""
+    from daqs_cli.match.review import Review
+    from daqs_cli.runs.decisions import SAME_ENTITY, rules_of
+    from daqs_cli.runs.outcome import ignored_filler
+
+    review = Review.of(resolved.matching, rules_of(resolved.decisions, resolved.index)[SAME_ENTITY])
+    filler = ignored_filler(tables, schema, resolved.matching.store.filler, resolved.index)
+    return resolved.lightened(), review, filler
 
 
 def _golden_and_costs(

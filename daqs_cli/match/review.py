@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, pack
 from daqs_cli.match import tuning
 from daqs_cli.match.cluster import Links
 from daqs_cli.match.doubts import DOUBTFUL, Cases, Doubts, compare_groups
@@ -21,6 +21,7 @@ from daqs_cli.types.measure import Group
 FIRST_PAIRS = 20  # ten minutes' work
 CHOSEN_PAIRS = 100  # for what they teach; further down, a pair teaches little that those above it do not
 MOST_REVIEW_PAIRS = 1000  # a day's work; deciding them brings up the next
+EXAMPLE_MERGES = 6
 SWAYED = 0.1  # other rows that move a pair's probability by less are not worth a mention
 FIELDS_IN_A_REASON = 3  # of each kind
 
@@ -32,6 +33,19 @@ class ReviewPair:
     merged: bool
     probability: float  # that the two are one entity, given the other rows of each
     reason: str
+
+
+@dataclass(frozen=True)
+class Review:
+    """The pairs that a run shows."""
+
+    pairs: list[ReviewPair]  # the most important of the doubtful ones
+    count: int  # of all doubtful pairs
+    examples: list[ReviewPair]  # merges, spread evenly from the surest to the weakest
+
+    @classmethod
+    def of(cls, matching: Matching, same: RowPairs) -> "Review":
+        return cls(*review_pairs(matching, same), _example_merges(matching))
 
 
 def _some(names: Sequence[str]) -> str:
@@ -102,7 +116,7 @@ def review_pairs(matching: Matching, same: RowPairs = ()) -> tuple[list[ReviewPa
     pairs = {}
     for is_merged, groups in ((True, doubts.parts), (False, matching.clustering.labels)):
         chosen = first[merged[first] == is_merged]
-        left, right, weights = score_links(matching, some := links[chosen])
+        left, right, weights = _score_links(matching, some := links[chosen])
         conflicts = conflicts_between(matching, groups, some.left, some.right)
         for at, one, other, weight, conflict in zip(chosen, left, right, weights, conflicts, strict=True):
             likely = float(chance[at])
@@ -110,7 +124,24 @@ def review_pairs(matching: Matching, same: RowPairs = ()) -> tuple[list[ReviewPa
     return [pairs[at] for at in first], len(asked) + doubts.count - len(links)
 
 
-def score_links(matching: Matching, links: Links) -> tuple[Sequence[int], Sequence[int], list[PairWeight]]:
+def _example_merges(matching: Matching) -> list[ReviewPair]:
+    if not len(merged := matching.clustering.merged):
+        return []
+    places = np.linspace(0, len(merged) - 1, EXAMPLE_MERGES).astype(int)
+    weakness, ends, chosen = np.sort(-merged.bits), pack(merged.left, merged.right), []
+    for place in places:
+        tied = np.flatnonzero(-merged.bits == weakness[place])
+        chosen.append(tied[np.argsort(ends[tied])[place - np.searchsorted(weakness, weakness[place])]])
+    links = merged[np.array(chosen)]
+    return [
+        ReviewPair(left, right, True, chance, reason_for(weight, chance))
+        for left, right, weight, chance in zip(
+            *_score_links(matching, links), probability(links.bits).tolist(), strict=True
+        )
+    ]
+
+
+def _score_links(matching: Matching, links: Links) -> tuple[Sequence[int], Sequence[int], list[PairWeight]]:
     """The two rows of each link, the earlier one first, and what they weigh as a pair."""
     rows: Array = matching.store.input_rows[np.array([links.left, links.right])]
     left, right = rows.min(axis=0).tolist(), rows.max(axis=0).tolist()

@@ -15,7 +15,7 @@ from daqs_cli.reconciliation.cost.pricing import chance_wrong
 from daqs_cli.reconciliation.golden import Model
 from daqs_cli.reconciliation.result import Reconciliation
 from daqs_cli.reconciliation.summary import Figures, cell_counts, costliest_of, with_least_certain
-from daqs_cli.types.consent import opted_out
+from daqs_cli.types.consent.answers import opted_out
 
 
 @dataclass(frozen=True)

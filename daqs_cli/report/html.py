@@ -9,16 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from daqs_cli.arrays import Array
 from daqs_cli.evaluate.costs import measure_costs
-from daqs_cli.match.blocking.keys import pack
 from daqs_cli.match.cluster import FORBIDDEN
-from daqs_cli.match.model.bits import probability
-from daqs_cli.match.review import reason_for, score_links
 from daqs_cli.runs.outcome import Outcome
 from daqs_cli.schema.model import Schema, TableSchema
 from daqs_cli.wording import counted, percent, shortened
 
 MOST = {"tables": 20, "columns": 40, "classes": 24, "attributes": 24, "rows": 5, "headings": 8, "other": 10}
-EXAMPLES = 6
 FAINTEST_SCORE = 0.05  # a class that no column reaches gets no place in the heat map
 SCORE_EDGES = (-8, -4, 0, 4, 8, 12, 16, 24, 32)  # bits
 SIZE_EDGES = (2, 3, 4, 5, 6, 11, 101)
@@ -113,15 +109,10 @@ def _size_bins(labels: Array) -> list[View]:
 
 
 def _examples(outcome: Outcome) -> list[View]:
-    """Merges spread evenly from the surest to the weakest, each with the other rows of its entity."""
-    resolved, merged = outcome.resolved, outcome.resolved.matching.clustering.merged
-    if not len(merged):
-        return []
-    surest_first = np.lexsort((pack(merged.left, merged.right), -merged.bits))
-    links = merged[surest_first[np.linspace(0, len(merged) - 1, EXAMPLES).astype(int)]]
-    left, right, weights = score_links(resolved.matching, links)
-    examples: dict[int, View] = {}
-    for *pair, weight, chance in zip(left, right, weights, probability(links.bits), strict=True):
+    """Some merges, each with the other rows of its entity."""
+    resolved, examples = outcome.resolved, dict[int, View]()
+    for merge in outcome.review.examples:
+        pair = [merge.left, merge.right]
         entity = int(resolved.ids[pair[0]])
         members = np.flatnonzero(resolved.ids == entity)
         rows = list(dict.fromkeys([*pair, *members[: MOST["rows"]].tolist()]))[: MOST["rows"]]
@@ -131,7 +122,7 @@ def _examples(outcome: Outcome) -> list[View]:
             "size": len(members),
             "names": [resolved.index.name(row) for row in rows],
             "cells": dict(values[: MOST["headings"]]),
-            "probability": chance,
-            "reason": reason_for(weight, chance),
+            "probability": merge.probability,
+            "reason": merge.reason,
         }
     return list(examples.values())

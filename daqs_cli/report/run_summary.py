@@ -46,7 +46,7 @@ def _changes(outcome: Outcome) -> str:
 
 
 def _review(outcome: Outcome, path: Path | None) -> list[str]:
-    count, listed = outcome.review_count, len(outcome.review_pairs)
+    count, listed = outcome.review.count, len(outcome.review.pairs)
     if not listed:
         return ["No pair needs a look"]
     if count == listed <= FIRST_PAIRS:

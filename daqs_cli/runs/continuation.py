@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, meanwhile
 from daqs_cli.match.duplicates import Matching, find_duplicates
-from daqs_cli.match.store import Store
+from daqs_cli.match.store import InMemory, Store
 from daqs_cli.runs.corrections import Correction
 from daqs_cli.runs.decisions import (
     OTHER_ENTITY,
@@ -64,6 +64,18 @@ class Resolved:
         withdrawn = [replace(d, verdict=UNDECIDED) for pair, d in before.items() if pair not in now]
         return trail.decisions([*withdrawn, *(d for pair, d in now.items() if before.get(pair) != d)])
 
+    def lightened(self) -> "Resolved":
+        """Without what the records worked out in order to be compared, which is much of a run's memory."""
+        matching = self.matching
+        if not isinstance(matching.store, InMemory):
+            return self
+        statistics = matching.store.statistics
+        store = InMemory(statistics.text_counts.apply(matching.store.records))
+        store.statistics = statistics
+        return replace(
+            self, matching=replace(matching, store=store, scorer=matching.scorer.on(store.records))
+        )
+
     def same_as(self, folder: RunFolder) -> bool:
         """Whether that run had the same records in the same entities."""
         return folder.state.index.same_as(self.index) and np.array_equal(folder.state.ids, self.ids)
@@ -111,9 +123,18 @@ class History:
             )
         return schema, edits
 
-    def resolve(self, store: Store, tables: Sequence[Table], schema: Schema, threshold: float) -> Resolved:
-        index = index_records(tables, schema)
-        trails = [Trail.of(folder, index, tables, schema) for folder in self.folders]
+    def resolve(
+        self, prepare: Callable[[], Store], tables: Sequence[Table], schema: Schema, threshold: float
+    ) -> Resolved:
+        """While `prepare` cleans the rows, those of the earlier runs are looked for among them."""
+
+        def followed() -> tuple[RecordIndex, list[Trail]]:
+            index = index_records(tables, schema)
+            return index, [Trail.of(folder, index, tables, schema) for folder in self.folders]
+
+        with meanwhile(followed) as following:
+            store = prepare()
+        index, trails = following.result()
         decisions = latest(d for trail in trails for d in trail.decisions(trail.folder.decisions))
         check_consistent(decisions)
         self._note_on(decisions)

@@ -20,7 +20,6 @@ from daqs_cli.runs.decisions import OTHER_ENTITY, Chains, Decision
 from daqs_cli.runs.folder import CORRECTIONS, RunFolder
 from daqs_cli.runs.ids import parse_id
 from daqs_cli.runs.results import Results
-from daqs_cli.runs.review import RecordDisplay
 from daqs_cli.schema.model import Schema
 from daqs_cli.wording import excerpt
 
@@ -99,7 +98,7 @@ class FinishedRun:
         return PairExplanation(
             (state.index.name(rows[0]), state.index.name(rows[1])),
             (one, other),
-            RecordDisplay(self.claims, self.schema).of(rows),
+            self.folder.display.of(rows),
             score_pairs(scorer, rows[:1], rows[1:])[0],
             state.threshold,
             decisions,
@@ -139,7 +138,7 @@ class FinishedRun:
         return EntityExplanation(
             entity,
             [state.index.name(row) for row in rows],
-            RecordDisplay(self.claims, self.schema).of(rows.tolist()),
+            self.folder.display.of(rows.tolist()),
             self._decisions_among({entity}),
             golden,
         )

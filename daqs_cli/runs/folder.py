@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, taken
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.prepare.statistics import Statistics, prepare_records, storable
 from daqs_cli.reconciliation.workload.model import Workload, parse_workload
@@ -25,9 +25,10 @@ from daqs_cli.runs.corrections import (
 )
 from daqs_cli.runs.decisions import Decision
 from daqs_cli.runs.departed import NOBODY
+from daqs_cli.runs.lines import Lines
 from daqs_cli.runs.review import RecordDisplay, read_review, read_review_table, review_table
 from daqs_cli.runs.state import State, StoredState
-from daqs_cli.runs.transaction import checksum, read_between_changes
+from daqs_cli.runs.transaction import checksum, checksum_of, read_between_changes
 from daqs_cli.schema.attributes import OWN_COLUMNS, attributes_of
 from daqs_cli.schema.document import parse_schema
 from daqs_cli.schema.edits import Edits, each_edit, edits_between, merged
@@ -272,7 +273,7 @@ class RunFolder:
         if self.read(REVIEW, Path.exists):
             return self.read(REVIEW, read_review_table)
         state = self.state
-        return review_table([], state.decisions, state.index, RecordDisplay(self.claims, state.schema))
+        return review_table([], state.decisions, state.index, self.display)
 
     @cached_property
     def claims(self) -> pa.Table:
@@ -283,6 +284,22 @@ class RunFolder:
         if claims.column_names != names or not claims["entity"].equals(ids):
             raise DaqsError(f"{path} {CHANGED}")
         return claims
+
+    @cached_property
+    def _claim_lines(self) -> Lines | None:
+        """None for a file that is not as the run wrote it."""
+        lines = self.read(CLAIMS, Lines.of) if CLAIMS in self.checksums else None
+        return lines if lines and checksum_of([lines.text]) == self.checksums[CLAIMS] else None
+
+    def claims_at(self, rows: Array) -> pa.Table:
+        """The claims of some input rows, for which the others are not parsed."""
+        if "claims" not in vars(self) and len(rows) and self._claim_lines:
+            return self._claim_lines.table(rows)
+        return taken(self.claims, rows)
+
+    @property
+    def display(self) -> RecordDisplay:
+        return RecordDisplay(self.claims_at, self.state.schema)
 
     @cached_property
     def tables(self) -> list[Table]:

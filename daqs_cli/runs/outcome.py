@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import mask, to_numpy
 from daqs_cli.match.prepare.records import Filler
-from daqs_cli.match.review import ReviewPair
+from daqs_cli.match.review import Review
 from daqs_cli.runs.continuation import Resolved
 from daqs_cli.runs.corrections import Correction, corrections_table
 from daqs_cli.runs.fingerprints import CELLS, RecordIndex
@@ -20,7 +20,7 @@ from daqs_cli.runs.folder import CHANGES, CLAIMS, CORRECTIONS, GOLDEN, REVIEW, R
 from daqs_cli.runs.review import RecordDisplay, review_table
 from daqs_cli.schema.edits import Edits
 from daqs_cli.schema.model import Schema
-from daqs_cli.tables.partitioned import in_parts
+from daqs_cli.tables.partitioned import in_parts, rows_at
 from daqs_cli.tables.table import Table
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.filler import is_placeholder
@@ -41,8 +41,7 @@ class Outcome:
     golden: pa.Table  # with the corrections
     corrections: list[Correction]
     costs: dict[str, Any]
-    review_pairs: list[ReviewPair]
-    review_count: int  # of all doubtful pairs, of which `review_pairs` holds the most important
+    review: Review
     filler: list[Filler]
     since: RunFolder | None  # the run that was continued
     unchanged: bool  # it is the folder's own run, and had the same records in the same entities
@@ -50,12 +49,12 @@ class Outcome:
 
     @cached_property
     def display(self) -> RecordDisplay:
-        return RecordDisplay(self.claims, self.schema)
+        return RecordDisplay(partial(rows_at, self.claims), self.schema)
 
     def table(self, name: str) -> pa.Table:
         """The table that a run folder holds under this name."""
         if name == REVIEW:
-            return review_table(self.review_pairs, self.resolved.decisions, self.resolved.index, self.display)
+            return review_table(self.review.pairs, self.resolved.decisions, self.resolved.index, self.display)
         if name == CORRECTIONS:
             return corrections_table(self.corrections)
         return {GOLDEN: self.golden, CLAIMS: self.claims, CHANGES: self.resolved.changes}[name]

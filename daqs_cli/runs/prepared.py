@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli import __version__
-from daqs_cli.arrays import string_bytes, strings_from_bytes
+from daqs_cli.arrays import string_bytes, strings_from_bytes, taken
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import PER_RECORD, Records
 from daqs_cli.schema.model import Schema
@@ -35,7 +35,7 @@ class Prepared:
         for table in tables:
             count = table.data.num_rows
             rows = by_table[start : start + count : count // wanted + 1] - start
-            samples.append(Table(table.source, table.data.take(rows)))
+            samples.append(Table(table.source, taken(table.data, rows)))
             start += count
         return cls(records, samples)
 

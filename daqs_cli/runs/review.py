@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
+from daqs_cli.arrays import Array
 from daqs_cli.errors import DaqsError, at
 from daqs_cli.match.review import FIRST_PAIRS, ReviewPair
 from daqs_cli.resources import load_config
@@ -39,7 +41,7 @@ Row = dict[str, str]
 class RecordDisplay:
     """Records for a person to read: the values as written, under headings that all layouts share."""
 
-    claims: pa.Table
+    claims_at: Callable[[Array], pa.Table]  # those of some input rows
     schema: Schema
 
     @cached_property
@@ -61,10 +63,15 @@ class RecordDisplay:
 
     def of(self, positions: Sequence[int | None]) -> dict[str, list[str]]:
         """For each heading, a text for each row of the claims; empty for None."""
-        rows = self.claims.take(pa.array(positions, pa.int64())).to_pydict()
+        present = [position for position in positions if position is not None]
+        shown = list(dict.fromkeys(name for names in self.headings.values() for name in names))
+        rows = dict(
+            zip(present, self.claims_at(np.array(present, int)).select(shown).to_pylist(), strict=True)
+        )
         return {
             heading: [
-                " ".join(filter(None, cells)) for cells in zip(*(rows[name] for name in names), strict=True)
+                "" if position is None else " ".join(filter(None, map(rows[position].get, names)))
+                for position in positions
             ]
             for heading, names in self.headings.items()
         }

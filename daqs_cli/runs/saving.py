@@ -1,7 +1,6 @@
 """Write a run's files all at once, taking over or keeping whatever the user has typed in the old ones."""
 
-import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -9,7 +8,7 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.store import InMemory, Store
 from daqs_cli.runs import folder as names
@@ -17,14 +16,14 @@ from daqs_cli.runs.corrections import corrections_table
 from daqs_cli.runs.folder import FORMAT_VERSION, RunFolder, check_unchanged
 from daqs_cli.runs.outcome import Outcome
 from daqs_cli.runs.prepared import LEAST_ROWS_STORED, Prepared
-from daqs_cli.runs.review import RecordDisplay, is_typed_over, with_decisions
+from daqs_cli.runs.review import is_typed_over, with_decisions
 from daqs_cli.runs.state import State
-from daqs_cli.runs.transaction import checksum, commit, locked, stage
+from daqs_cli.runs.transaction import checksum, commit, stage, staged_ahead
 from daqs_cli.schema.edits import LASTING_KEYS, apply_edits, edits_between, for_sources, has_other_edits
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.json_text import encode_json
 from daqs_cli.tables.table import Table
-from daqs_cli.tables.write.atomic import PARTIAL_FILES, Content, refuse_overwriting
+from daqs_cli.tables.write.atomic import Writer, refuse_overwriting
 from daqs_cli.tables.write.formats import table_pieces
 
 TOO_LATE = "was changed during the run; the changes are kept: run again to apply them"
@@ -50,17 +49,13 @@ def save_run(
     contents = _contents(outcome, state, report)
     refuse_overwriting([path / name for name in names.FILES], protect)
     path.mkdir(parents=True, exist_ok=True)
-    with locked(path):
+    private_as = path / names.CLAIMS
+    with staged_ahead(path, contents, private_as) as written:
         check_unchanged(path, own.version if own else None)
-        for leftover in filter(Path.is_file, path.glob(PARTIAL_FILES)):
-            leftover.unlink()
         expendable = _expendable(own, outcome.since is not None) if own else {}
-        if outcome.unchanged and own and _is_intact(path / names.CHANGES, expendable):
+        if outcome.unchanged and own and _is_intact(changes := path / names.CHANGES, expendable):
             # It still tells of the last run that changed anything.
-            contents[names.CHANGES] = (path / names.CHANGES).read_bytes()
-        private_as = path / names.CLAIMS
-        staged = parallel_map(lambda name: stage(path / name, contents[name], private_as), contents)
-        written = dict(zip(contents, staged, strict=True))
+            written[names.CHANGES] = stage(changes, changes.read_bytes(), private_as)
         typed = {
             name: stage(path / name, _csv(table), private_as)
             for name, table in _typed_tables(outcome, own, expendable, note).items()
@@ -86,7 +81,7 @@ def save_run(
     return saved
 
 
-def _contents(outcome: Outcome, state: State, report: str) -> dict[str, Content]:
+def _contents(outcome: Outcome, state: State, report: str) -> dict[str, bytes | Writer]:
     """The files that follow from the outcome alone. The large ones are made only as they are written."""
     matching = outcome.resolved.matching
     model = matching.scorer.model.to_json(matching.scorer.records)
@@ -98,31 +93,33 @@ def _contents(outcome: Outcome, state: State, report: str) -> dict[str, Content]
         names.SCHEMA: encode_json(state.schema.to_json()),
         names.MODEL: encode_json({"format_version": FORMAT_VERSION, "kind": "match-model", **model}),
         names.COSTS: encode_json(outcome.costs),
-        names.STATISTICS: _saved_by(matching.store.statistics.save),
+        names.STATISTICS: matching.store.statistics.save,
         names.PREPARED: _prepared(matching.store, outcome.tables),
-        names.RECORDS: _npy(state.records),
-        names.DEPARTED: _npy(state.departed.facts),
+        names.RECORDS: _npy(*state.index.signatures, state.ids, state.fitted_to),
+        names.DEPARTED: _npy(*state.departed.facts),
     }
 
 
-def _prepared(store: Store, tables: list[Table]) -> Content:
+def _prepared(store: Store, tables: list[Table]) -> bytes | Writer:
     """It only saves `lookup` and `explain` time. It stays empty for few rows, and for rows on a cluster."""
     if isinstance(store, InMemory) and len(store) >= LEAST_ROWS_STORED:
-        return _saved_by(Prepared.of(store.records, tables).save)
+        return lambda file: Prepared.of(store.records, tables).save(file)
     return b""
 
 
-def _csv(table: pa.Table) -> Iterator[bytes | memoryview]:
-    yield from table_pieces(table, bom=True)
+def _csv(table: pa.Table) -> Writer:
+    return lambda file: file.writelines(table_pieces(table, bom=True))
 
 
-def _saved_by(save: Callable[[IO[bytes]], None]) -> Iterator[memoryview]:
-    save(file := io.BytesIO())
-    yield file.getbuffer()
+def _npy(*rows: Array) -> Writer:
+    """One array of these rows, which are not copied into one first."""
 
+    def write(file: IO[bytes]) -> None:
+        header = {"descr": "<u8", "fortran_order": False, "shape": (len(rows), len(rows[0]))}
+        np.lib.format.write_array_header_1_0(file, header)
+        file.writelines(np.ascontiguousarray(row, "<u8").data for row in rows)
 
-def _npy(array: Array) -> Content:
-    return _saved_by(lambda file: np.save(file, np.ascontiguousarray(array, "<u8")))
+    return write
 
 
 def _state_of(outcome: Outcome, own: RunFolder | None) -> State:
@@ -207,8 +204,7 @@ def _has_typed_values(own: RunFolder, review_checksum: str | None) -> bool:
     """Whether something was typed over the values that review.csv shows, which no run takes over."""
     if review_checksum in (None, own.checksums.get(names.REVIEW)):
         return False
-    state = own.state
-    return is_typed_over(own.table(names.REVIEW), state.index, RecordDisplay(own.claims, state.schema))
+    return is_typed_over(own.table(names.REVIEW), own.state.index, own.display)
 
 
 def _expendable(own: RunFolder, continued: bool) -> dict[str, str | None]:

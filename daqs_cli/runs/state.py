@@ -75,10 +75,6 @@ class State:
             reconciled_with_schema=stored.overruled,
         )
 
-    @property
-    def records(self) -> Array:
-        return np.vstack([self.index.signatures, self.ids, self.fitted_to], dtype=np.uint64, casting="unsafe")
-
     def to_json(self) -> dict[str, Any]:
         return {
             "last_id": self.last_id,

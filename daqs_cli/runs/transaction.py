@@ -16,11 +16,19 @@ from itertools import count
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
+from daqs_cli.arrays import parallel_map
 from daqs_cli.errors import DaqsError
-from daqs_cli.tables.write.atomic import Content, write_errors, write_pieces
+from daqs_cli.tables.write.atomic import (
+    PARTIAL_FILES,
+    Content,
+    Writer,
+    partial_beside,
+    write_errors,
+    write_pieces,
+)
 
 LOCK, PENDING, COMMITTED = ".daqs-lock", ".daqs-pending", ".daqs-committed"
-LOCK_WAIT_SECONDS = 300  # the lock is held only while files are written, which takes less at any size tried
+LOCK_WAIT_SECONDS = 300  # far longer than moving and checking the files takes at any size tried
 READ_BYTES = 1 << 20
 
 T = TypeVar("T")
@@ -36,13 +44,17 @@ class _Entry(TypedDict):
 
 def checksum(path: Path) -> str | None:
     """None if there is no such file."""
-    size = crc = 0
     try:
         with path.open("rb") as file:
-            for piece in iter(partial(file.read, READ_BYTES), b""):
-                size, crc = size + len(piece), zlib.crc32(piece, crc)
+            return checksum_of(iter(partial(file.read, READ_BYTES), b""))
     except FileNotFoundError:
         return None
+
+
+def checksum_of(pieces: Iterable[bytes]) -> str:
+    size = crc = 0
+    for piece in pieces:
+        size, crc = size + len(piece), zlib.crc32(piece, crc)
     return f"{size}-{crc:08x}"
 
 
@@ -95,15 +107,55 @@ def read_between_changes(folder: Path, marker: str, read: Callable[[], T]) -> T:
                 return result
 
 
-def stage(path: Path, content: Content, like: Path) -> str:
+def stage(path: Path, content: Content | Writer, like: Path) -> str:
     """Write a file's next content beside it, and give its checksum. Hold the lock.
 
     It gets the permissions of the file that it replaces, or else those of `like`.
     """
-    staged = _beside(path, "new")
+    return _written(_beside(path, "new"), path, content, like) or ""
+
+
+def _written(file: Path, path: Path, content: Content | Writer, like: Path) -> str | None:
     with write_errors(path):
-        write_pieces(staged, content, like=path if path.exists() else like, durable=True)
-        return checksum(staged) or ""
+        write_pieces(file, content, like=path if path.exists() else like, durable=True)
+        return checksum(file)
+
+
+@contextmanager
+def staged_ahead(
+    folder: Path, contents: Mapping[str, bytes | Writer], like: Path
+) -> Iterator[dict[str, str]]:
+    """Hold the lock, with these files staged; gives their checksums.
+
+    They are written before the lock is taken, so that nobody who types into the folder waits for them.
+    """
+    drafts = {name: partial_beside(folder / name) for name in contents}
+
+    def draft(name: str) -> str | None:
+        with suppress(DaqsError):  # it is written again under the lock, where an error counts
+            return _written(drafts[name], folder / name, contents[name], like)
+        return None
+
+    def staged(name: str, drafted: str | None) -> str:
+        with write_errors(folder / name):
+            if drafted and drafts[name].exists():  # another run may have taken it for a leftover
+                drafts[name].replace(_beside(folder / name, "new"))
+                return drafted
+        return stage(folder / name, contents[name], like)
+
+    try:
+        checksums = parallel_map(draft, contents)
+        with locked(folder):
+            for leftover in set(folder.glob(PARTIAL_FILES)) - {
+                folder / each.name for each in drafts.values()
+            }:
+                with suppress(OSError):
+                    leftover.unlink()
+            yield dict(zip(contents, map(staged, contents, checksums), strict=True))
+    finally:
+        for each in drafts.values():
+            with suppress(OSError):
+                each.unlink(missing_ok=True)
 
 
 def commit(folder: Path, staged: Mapping[str, str], expendable: Mapping[str, str | None]) -> dict[str, Path]:

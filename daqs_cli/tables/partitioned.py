@@ -72,5 +72,14 @@ def rows_at_hand(data: pa.Table | Partitioned, most_brought: int) -> pa.Table:
     return data.sample(most_brought) if isinstance(data, Partitioned) else data
 
 
+def rows_at(data: pa.Table | Partitioned, rows: Array) -> pa.Table:
+    """A few rows, wherever the table is."""
+    import pyarrow as pa
+
+    from daqs_cli.arrays import taken
+
+    return data.take(pa.array(rows)) if isinstance(data, Partitioned) else taken(data, rows)
+
+
 def map_parts(data: pa.Table | Partitioned, function: Callable[[pa.Table, int], pa.Table]) -> Any:
     return data.map(function) if isinstance(data, Partitioned) else function(data, 0)

@@ -43,11 +43,14 @@ class ValueCounts:
         return self.counts[self.places(hashes)]
 
 
+NO_COUNTS = ValueCounts(np.zeros(1, np.int32), np.zeros(0, np.uint64), 0, 0)
+
+
 @dataclass(frozen=True)
 class Corpus:
     """The words and terms of all the distinct values of a field of text."""
 
     size: int
-    words: ValueCounts
+    words: ValueCounts  # none where the terms are words
     terms: Array  # for each, the number of values that hold it
     by_words: bool  # whether the terms are words, and not trigrams

@@ -53,7 +53,7 @@ class Values:
 
     @cached_property
     def words(self) -> Words:
-        return Words(self.strings, self.corpus)
+        return Words(self.strings, self.corpus, self.terms.holders if self.by_words else None)
 
     def derived(self, function: Callable[[pa.Array], Any]) -> Any:
         if function not in self._derived:

@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA, LCSseq, Prefix
 from daqs_cli.arrays import Array, encode, hash_strings, pack, ranges, string_bytes, to_numpy, unpack
 from daqs_cli.strings import concatenated, lengths, matches, without
 from daqs_cli.types.frequencies import Corpus
+from daqs_cli.types.terms import terms_of
 
 MOST_WORDS = 16  # aligned of one value; aligning costs their square
 LETTERS_FOR_ONE_TYPO, LETTERS_FOR_TWO_TYPOS = 5, 9  # in shorter words an edit makes another word
@@ -39,11 +40,15 @@ def _letters(words: pa.Array) -> Array:
 class Words:
     """The words of distinct values, each weighted by its inverse document frequency."""
 
-    def __init__(self, strings: pa.Array, corpus: Corpus | None = None) -> None:
+    def __init__(self, strings: pa.Array, corpus: Corpus | None = None, holders: Array | None = None) -> None:
+        """`holders` are those of each term, where the terms are words."""
         lists = pc.split_pattern(strings, " ")
         self.strings, self.starts = strings, to_numpy(lists.offsets)
         self.codes, vocabulary = encode(lists.flatten())
-        self.uses = corpus.words.count(hash_strings(vocabulary)) if corpus else np.bincount(self.codes)
+        if holders is not None:
+            self.uses = holders[np.concatenate([terms for terms, _ in terms_of(vocabulary, by_words=True)])]
+        else:
+            self.uses = corpus.words.count(hash_strings(vocabulary)) if corpus else np.bincount(self.codes)
         self.uses = np.maximum(self.uses, 1)
         self.weights = np.log1p((corpus.size if corpus else len(strings)) / self.uses) ** 2
         self.texts, self.lengths = to_numpy(vocabulary), lengths(vocabulary)

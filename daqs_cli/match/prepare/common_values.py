@@ -12,12 +12,12 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, hash_strings, mask, mix, parallel_map
 from daqs_cli.match.blocking.keys import words_of
 from daqs_cli.match.prepare.fields import Field
-from daqs_cli.match.prepare.partitions import Occurrences, Partitions, count_values
+from daqs_cli.match.prepare.partitions import Occurrences, OnePartition, Partitions, count_values
 from daqs_cli.match.prepare.records import Filler, Records
 from daqs_cli.strings import total_bytes
 from daqs_cli.types.address.parsing import ADDRESS_FIELDS
 from daqs_cli.types.filler import fewest_rows, under_many_names
-from daqs_cli.types.frequencies import Corpus, ValueCounts
+from daqs_cli.types.frequencies import NO_COUNTS, Corpus, ValueCounts
 from daqs_cli.types.measure import first_characters
 from daqs_cli.types.pairs import Values
 from daqs_cli.types.terms import TERM_BITS, goes_by_words, holders_of, terms_of
@@ -194,6 +194,9 @@ class TextCounts:
 
 
 def _corpus(partitions: Partitions[Records], name: str) -> Corpus:
+    if isinstance(partitions, OnePartition) and (field := partitions.whole.field(name)).values.by_words:
+        holders = field.values.terms.holders  # which matching has counted
+        return Corpus(len(field.values), NO_COUNTS, holders * (holders > 1), by_words=True)
     # Each distinct value is first brought to one place, so that its words count once.
     texts = partitions.by_value(partial(_texts, name)).map(lambda listed: listed[0].details.unique())
     size = sum(texts.collect(len))
@@ -211,7 +214,7 @@ def _texts(name: str, records: Records) -> list[Occurrences]:
 
 
 def _words_and_terms(by_words: bool, texts: pa.Array) -> list[Occurrences]:
-    _, codes, words = words_of(texts)
+    _, codes, words = words_of(texts[:0] if by_words else texts)  # else the terms stand for them
     holders = holders_of(terms_of(texts, by_words))
     terms = np.arange(len(holders), dtype=np.uint64)
     return [Occurrences.counted(words, np.bincount(codes)), Occurrences.counted(terms, holders)]

@@ -3,15 +3,17 @@
 import errno
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 from uuid import uuid4
 
 from daqs_cli.errors import DaqsError
 
 # A file's bytes, whole or in pieces.
 Content = bytes | Iterable[bytes | memoryview]
+Writer = Callable[[IO[bytes]], object]  # writes a file's bytes, each time that it is called
 
 PARTIAL_FILES = ".daqs-*.partial"
 ADVICE = {
@@ -47,8 +49,7 @@ def write_files(files: Mapping[Path, Content], protect: Iterable[str | Path] = (
                 if path.exists() and not path.is_file():
                     write_pieces(path, content)  # a device or pipe is written to, never replaced
                     continue
-                target = Path(os.path.realpath(path))
-                partial = target.with_name(PARTIAL_FILES.replace("*", uuid4().hex))
+                target, partial = Path(os.path.realpath(path)), partial_beside(path)
                 staged[partial] = target
                 write_pieces(partial, content, like=target)
         move_all(staged)
@@ -58,12 +59,22 @@ def write_files(files: Mapping[Path, Content], protect: Iterable[str | Path] = (
                 partial.unlink()
 
 
-def write_pieces(path: Path, content: Content, like: Path | None = None, durable: bool = False) -> None:
+def partial_beside(path: Path) -> Path:
+    """A name that nobody else has, on the disk where the file really is."""
+    return Path(os.path.realpath(path)).with_name(PARTIAL_FILES.replace("*", uuid4().hex))
+
+
+def write_pieces(
+    path: Path, content: Content | Writer, like: Path | None = None, durable: bool = False
+) -> None:
     """`durable` waits until the bytes are on the disk."""
     with path.open("wb") as file:
         if like is not None and like.exists():
             shutil.copymode(like, path)  # before any data, so that a private file stays private
-        file.writelines([content] if isinstance(content, bytes) else content)
+        if callable(content):
+            content(file)
+        else:
+            file.writelines([content] if isinstance(content, bytes) else content)
         if durable:
             file.flush()
             os.fsync(file.fileno())
