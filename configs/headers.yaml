@@ -218,12 +218,12 @@ purposes:
     opting out, désinscription, désabonnement, pas de publicité, pas de newsletter, refus de, no acepta, no autoriza, no desea, no enviar,
     no publicidad, sin publicidad, rechaza publicidad, não aceita, não autoriza, não enviar, sem publicidade, descadastrado, non contattare,
     disiscritto, no pubblicità, niet benaderen, geen reclame, geen mailing, geen nieuwsbrief, uitgeschreven, avregistrerad, ingen reklam,
-    ingen reklame, afmeldt, avmeldt, markkinointikielto, brak zgody, sprzeciw, rezygnacja, wypisany, nesouhlas, odhlášen, leiratkozott,
+    ingen reklame, afmeldt, avmeldt, markkinointikielto, brak zgody, sprzeciw, rezygnacja, wypisany, nesouhlas, odhlašen, leiratkozott,
     dezabonat, отписка, не звонить, не беспокоить, без рассылки, відписка, відмова, 配信拒否, 受信拒否, 配信不可, 配信不要, 退订, 退訂, 拒收, 不同意, 수신거부, optouts,
     unsubscribes, unsubscription, no emails, no mailing, no mailings, keine anrufe, keine email, keine post, kein kontakt, abbestellt,
     sperrvermerk, no llamadas, no correo, não contatar, niet mailen, niet contacteren, geen contact, geen post, afmelding, uitschrijving,
     disiscrizione, descadastro, baja newsletter, baja email, baja publicidad, baja comunicaciones, spam complaint, marked as spam,
-    nicht per, stop email, stop emails, stop mail, stop calls, postsperre, briefsperre, telefonsperre, anrufsperre, abmeldedatum, registro
+    datenschutzsperre, privacy request, privacy flag, nicht per, stop email, stop emails, stop mail, stop calls, postsperre, briefsperre, telefonsperre, anrufsperre, abmeldedatum, registro
     opposizioni, registro delle opposizioni, nie wysyłać, nezasílat, ne pas démarcher, werbestopp, reklamspärr, reklamebeskyttet,
     postblokkade, mailblokkade
   # The same, if a channel or a word for contact follows. `Do not list` forbids something else.
@@ -292,6 +292,12 @@ flag_words:
   mailshot: >-
     mailing, emailing, offers, special offers, angebote, werbe, infopost, serienbrief, offres, offres commerciales, publipostage,
     prospection, démarchage, pub, ofertas, envíos, mala direta, offerte, invio, aanbiedingen, oferty, utskick, reklamer, novinky
+  # The box of a form's data protection clause. `AVG` is also an average, so only answers show that such a column is one.
+  privacy: >-
+    privacy, privacy policy, privacy notice, privacy statement, data protection, datenschutz, datenschutzerklärung, datenschutzhinweis,
+    protection des données, confidentialité, politique de confidentialité, cnil, privacidad, política de privacidad, protección de datos,
+    privacidade, política de privacidade, proteção de dados, informativa privacy, trattamento dati, avg, privacyverklaring, dataskydd,
+    integritetspolicy, personvern, persondata, tietosuoja, ochrona danych, kvkk, dsg
   # As the last word: `Unsubscribed at`.
   date: >-
     at, on, am, le, el, em, op, since, when
@@ -315,7 +321,7 @@ list_names:
     spam complaints, abmeldungen, abgemeldet, abgemeldete, abmelder, abmeldeliste, sperrliste, werbesperre, werbewiderspruch, robinsonliste,
     désabonnés, désabonnements, désinscrits, désinscriptions, ne pas contacter, bloctel, desuscritos, bajas newsletter, bajas email,
     no contactar, no llamar, lista robinson, descadastrados, disiscritti, afmeldingen, afgemeld, uitgeschreven, uitschrijvingen,
-    bel me niet, avregistrerade, afmeldte, avmeldte, wypisani, odhlášení, отписки, отписавшиеся, 配信停止, 退订, 수신거부
+    bel me niet, avregistrerade, afmeldte, avmeldte, wypisani, odhlašení, отписки, отписавшиеся, 配信停止, 退订, 수신거부
   deceased: >-
     deceased, deaths, verstorben, verstorbene, sterbefälle, todesfälle, décédés, décès, fallecidos, defunciones, falecidos, óbitos,
     deceduti, overleden, overledenen, avlidna, afdøde, zmarli, zemřelí, умершие, 死亡, 사망
@@ -337,7 +343,7 @@ answers:
     verdadeiro, vero, waar, sant, prawda, áno, da, истина, ναι, نعم, כן, 可, 有, あり, 希望する, 예, 네, jah, taip, jā, já, ya, có, ใช่, بله, ticked
   "no": >-
     n, no, false, f, 0, 0.0, off, unchecked, nein, nee, nej, nei, falsch, non, faux, não, nie, ne, nem, hayır, ei, нет, ні, 否, いいえ, falso,
-    onwaar, falskt, fałsz, nu, ложь, όχι, لا, לא, 不, 不可, 無, なし, 希望しない, 아니오, 아니요, tidak, không, ไม่, خیر, unticked
+    onwaar, falskt, fałsz, nu, ложь, όχι, لا, לא, 不, 不可, 無, なし, 希望しない, 아니오, 아니요, tidak, không, ไม่, خیر, unticked, ko
   # A no under a header that asks. Under `Status` they are about an account.
   inactive: >-
     inactive, disabled, inaktiv, inactif, inactivo, cancelled, canceled, cancelado
@@ -367,7 +373,7 @@ answers:
     not subscribed, never subscribed, non subscribed, not opted in
   refused: >-
     unsubscribed, opted out, opt out, do not contact, do not email, do not call, do not mail, unsub, unsubscribe, unsubbed, abgemeldet,
-    ausgetragen, dado de baja, desuscrito, avregistrerad, afmeldt, avmeldt, odhlášen, désabonné, désinscrit, afgemeld, uitgeschreven,
+    ausgetragen, dado de baja, desuscrito, avregistrerad, afmeldt, avmeldt, odhlašen, désabonné, désinscrit, afgemeld, uitgeschreven,
     descadastrado, disiscritto, wypisany, отписан, 配信停止, 退订, 수신거부, dnc, complained, blacklisted, do not solicit, do not phone, do not text,
     nicht kontaktieren, werbesperre, abbestellt, ne pas contacter, désabonnée, désinscrite, no contactar, não contactar, non contattare,
     niet benaderen, spam complaint, marked as spam
@@ -420,7 +426,7 @@ topics:
     opt in, opted in, subscribe, subscribed, subscriber, subscription, unsubscribe, unsubscribed, unsub, unsubs, unsubbed, unsubscription,
     mailing list, spam, complained, abgemeldet, abmeldung, abmelder, abmeldeliste, abbestellt, ausgetragen, abonné, désabonné, désinscrit,
     désinscription, suscrito, desuscrito, dado de baja, descadastrado, descadastro, disiscritto, disiscritti, disiscrizione, afgemeld,
-    afmelding, uitgeschreven, uitschrijving, avregistrerad, afmeldt, avmeldt, wypisany, wypisani, odhlášen, leiratkozott, dezabonat,
+    afmelding, uitgeschreven, uitschrijving, avregistrerad, afmeldt, avmeldt, wypisany, wypisani, odhlašen, leiratkozott, dezabonat,
     отписан, отписка, отписки, отписавшиеся, подписка, 配信, 退订, 退訂, 订阅, 訂閱, abmeldedatum
   # Consent to something other than being contacted.
   no contact: >-

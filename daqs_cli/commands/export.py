@@ -115,4 +115,5 @@ def export(
     tables = consult(folder, outputs)
     if for_source is not None and output:
         output.mkdir(parents=True, exist_ok=True)
-    write_tables(tables, verbatim, protect)
+    changes = tables.keys() - {suppressed, near_misses} if for_source is not None else ()
+    write_tables(tables, verbatim, protect, for_import=changes)

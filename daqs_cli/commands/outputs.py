@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -61,22 +61,25 @@ def write_tables(
     tables: Mapping[Path | None, tuple[pa.Table | Partitioned, str | None]],
     verbatim: bool = False,
     protect: Iterable[str | Path] = (),
+    for_import: Collection[Path | None] = (),
 ) -> None:
     """Each table with its format, if one was asked for. The files appear together or not at all."""
-    _write_all(
-        {path: _encoded(table, path, format, verbatim) for path, (table, format) in tables.items()}, protect
-    )
+    contents = {
+        path: _encoded(table, path, format, verbatim, path in for_import)
+        for path, (table, format) in tables.items()
+    }
+    _write_all(contents, protect)
 
 
 def _encoded(
-    table: pa.Table | Partitioned, output: Path | None, format: str | None, verbatim: bool
+    table: pa.Table | Partitioned, output: Path | None, format: str | None, verbatim: bool, for_import: bool
 ) -> Content:
     from daqs_cli.tables.write.formats import table_pieces
 
     format = chosen_format(output, format)
     if format in BINARY_FORMATS and _is_stdout(output) and sys.stdout.isatty():
         raise DaqsError(f"{format} is not text and cannot be shown in a terminal; add -o FILE.{format}")
-    return table_pieces(table, format, verbatim=verbatim)
+    return table_pieces(table, format, verbatim=verbatim, for_import=for_import)
 
 
 def refuse_run_files(folder: Path, *outputs: Path | None) -> None:

@@ -40,7 +40,7 @@ class Golden:
     @cached_property
     def columns(self) -> list[Column]:
         """The attributes, in order."""
-        known = {column.name: column for column in golden_columns(self.data, self.schema)[0]}
+        known = {column.name: column for column in golden_columns(self.data, self.schema)}
         return [
             replace(known[name], counterpart=None)
             for name in self.data.column_names[1:]

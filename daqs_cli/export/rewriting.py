@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, group_any, hash_strings, is_among, mask, whole
 from daqs_cli.export.golden import Golden
 from daqs_cli.export.habits import as_the_source_writes
+from daqs_cli.export.refusals import unshown_refusals
 from daqs_cli.match.prepare.records import cleaned_records
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.conform import conform, learn_layout
@@ -44,6 +45,12 @@ class Rewritten:
     golden: Columns  # by record
     own: set[str]  # the columns whose values the source knows best, so that only their gaps are filled
     corrected: dict[str, Array]  # the records whose value the user has set
+    unshown: dict[str, Array]  # for each column of addresses, the records that refuse it unseen
+
+    def hides_refusal(self, records: Array, rows: pa.Table) -> Array:
+        """Which rows, one for each record, hold an address that is refused and do not say so."""
+        hidden = [refused[records] & (lengths(rows[name]) > 0) for name, refused in self.unshown.items()]
+        return np.any([np.zeros(len(records), bool), *hidden], axis=0)
 
     def _is_the_systems(self, column: Column) -> bool:
         """Keys, and the times at which a record was made or touched."""
@@ -79,8 +86,12 @@ class Rewritten:
             # After a move, the old flat or postcode must not stay on the new street.
             has_moved = sum(cells[part.name].contradictions for part in parts) > MOST_PARTS_MENDED
             for part in parts:
+                if part.label == "region" and len(parts) > 1:  # a street does not change its state
+                    changes[part.name] &= has_moved | (cells[part.name].contradictions == 0)
                 if part.label != "country":
                     changes[part.name] |= has_moved & (lengths(cells[part.name].new) == 0)
+        for name, refused in self.unshown.items():  # the system would use an address that it gains
+            changes[name] &= ~refused[records] | (lengths(cells[name].old) > 0)
         for label in ("email", "phone"):
             _without_repeats([cell for cell in cells.values() if cell.column.label == label], changes)
         updated, changed = self.written.take(rows), np.zeros(len(rows), bool)
@@ -210,9 +221,9 @@ def rewritten(results: Results, golden: Golden, table: Table, key: str | None) -
         )
         for header, name in attributes.items()
     }
-    return Rewritten(
-        columns, key, table.data, plain, spelt, _own_columns(results.schema, table.source), corrected
-    )
+    own_columns = _own_columns(results.schema, table.source)
+    unshown = unshown_refusals(golden, pa.table(spelt), columns)
+    return Rewritten(columns, key, table.data, plain, spelt, own_columns, corrected, unshown)
 
 
 def _own_columns(schema: Schema, source: str) -> set[str]:

@@ -65,25 +65,35 @@ def write_back(
     wanted = rewritten(results, golden, table, key)
     survivors = np.sort(survivors)
     updates, changed = wanted.updated(survivors, record[survivors])
+    updates = _with_latest_dates(updates, data, columns, record, record[survivors])
     if key is None:
         names = unique_names([*data.column_names, "row"])
         updates = updates.add_column(0, names[-1], keys.take(survivors))
+    is_exposed = wanted.hides_refusal(record[survivors], updates)
+    if exposed := some_of(sorted(golden.ids[record[survivors[is_exposed]]].tolist())):
+        note(f"{table.source} has no column to show that these may not be contacted: entities {exposed}")
     is_there = group_any(record, len(golden))
     missing = np.flatnonzero(kept & ~is_there)
     inserts = wanted.new(missing)
     if len(missing):
         lookup = Lookup(results, Table(table.source, inserts))
         is_vague = _are_vague(lookup, columns)
-        is_repeat = _are_repeats(lookup, golden.ids[is_there]) if not is_vague.all() else ~is_vague
+        is_repeat = (
+            _are_repeats(lookup, golden.ids[missing], golden.ids[is_there])
+            if not is_vague.all()
+            else ~is_vague
+        )
         seems_alive = is_dead(golden.data, golden.columns)[missing] & ~is_dead(inserts, columns)
+        seems_willing = wanted.hides_refusal(missing, inserts) & ~seems_alive
         for withheld, why in (
             (seems_alive, "would not show that they have died"),
+            (seems_willing, "would not show that they may not be contacted"),
             (is_vague, "would not tell who they are"),
             (is_repeat & ~is_vague, "would look like records that it has"),
         ):
             if ids := golden.ids[missing[withheld]].tolist():
                 note(f"not inserted, as their rows in {table.source} {why}: entities {some_of(ids)}")
-        inserts = inserts.filter(~is_vague & ~is_repeat & ~seems_alive)
+        inserts = inserts.filter(~is_vague & ~is_repeat & ~seems_alive & ~seems_willing)
     note(
         f"{table.source}: {counted(merges.num_rows, 'record')} to merge, {changed.sum():,} to update, "
         f"{inserts.num_rows:,} to insert"
@@ -111,10 +121,7 @@ def _by_seniority(
     dated = [column for column in columns if is_creation(column)]
     if survivor == "newest":
         dated = dated or [column for column in columns if column.role == RECENCY]
-    times = np.zeros(data.num_rows, np.int64)
-    if dated:
-        codes, distinct = encode(data[dated[0].name])
-        times = parse_times(distinct, None)[codes]
+    times = _times(data[dated[0].name]) if dated else np.zeros(data.num_rows, np.int64)
     ages = pa.table(
         {"record": record, "undated": times == 0, "time": times, "length": lengths(keys), "key": keys}
     )
@@ -127,6 +134,23 @@ def _by_seniority(
     return rows[np.sort(np.unique(hash_strings(keys)[rows], return_index=True)[1])]
 
 
+def _with_latest_dates(
+    updates: pa.Table, data: pa.Table, columns: list[Column], record: Array, wanted: Array
+) -> pa.Table:
+    """A survivor takes over its duplicates' values, and their date, lest they seem old next time."""
+    for name in (c.name for c in columns if c.role == RECENCY and not is_creation(c)):
+        rows = np.lexsort((hash_strings(data[name]), _times(data[name]), record))[::-1]
+        latest = rows[run_starts(record[rows])][::-1]
+        dates = data[name].take(latest[np.searchsorted(record[latest], wanted)])
+        updates = updates.set_column(updates.column_names.index(name), name, dates)
+    return updates
+
+
+def _times(column: pa.ChunkedArray) -> Array:
+    codes, distinct = encode(column)
+    return parse_times(distinct, None)[codes]
+
+
 def _are_vague(inserts: Lookup, columns: list[Column]) -> Array:
     """A row with too little in it would not be recognised next time, and be inserted again."""
     fields = [field for field in inserts.cleaned.fields if field.measure.identifies]
@@ -135,9 +159,8 @@ def _are_vague(inserts: Lookup, columns: list[Column]) -> Array:
     return np.logical_and.reduce([np.ones(len(inserts.cleaned), bool), *(f.codes[0] < 0 for f in fields)])
 
 
-def _are_repeats(inserts: Lookup, present: Array) -> Array:
-    """The next run would merge these rows into an entity that is `present`, and then insert them again."""
+def _are_repeats(inserts: Lookup, own: Array, present: Array) -> Array:
+    """The next run would merge these rows into an entity that is `present`, or into an earlier insert."""
     fits = inserts.fits
-    return group_any(
-        fits.row[fits.is_best & (fits.bits > 0) & is_among(fits.entity, present)], len(inserts.cleaned)
-    )
+    is_held = is_among(fits.entity, present) | (is_among(fits.entity, own) & (fits.entity < own[fits.row]))
+    return group_any(fits.row[is_held & fits.is_best & (fits.bits > 0)], len(own))

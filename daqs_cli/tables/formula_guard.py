@@ -6,7 +6,8 @@ A formula that already follows apostrophes gets one more, so that undoing is exa
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.strings import concatenated, holding, rewrite, starting_with
+from daqs_cli.arrays import mask
+from daqs_cli.strings import concatenated, holding, matches, rewrite, starting_with
 
 FIRST_BYTES = b"'=+-@\t\r\n\0 \xef"  # full-width signs begin with the last
 FORMULA = r"^'*(?:\s*[=＝]|[-+@＋－＠\t\r\n\x00])"
@@ -20,6 +21,10 @@ CELL_BREAKS = ";\r\n"
 INNER_FORMULA = r"""'*"*(?:[=＝]|[-+@＋－＠][^\s;']*[A-Za-z][(|])"""
 # Quotes keep a cell whole in a program that splits at several separators at once.
 SIGN_AFTER_SEPARATOR = r"[,;\t]'*[-=+@＝＋－＠]"
+# As in `- rings back (not Mondays)`: no text, cell or call is passed to anything, and no program is named.
+_PLAIN = r"""[^=＝|!()"{\[]*"""
+PROSE_AFTER_SIGN = rf"^[-+@]{_PLAIN}(?:\((?:[\pL .'-]+|\d+)\){_PLAIN})*$"
+A_WORD, A_CALL = r"\pL(?:[^\pL\d(]|$)", r"\pL\d*\("
 
 
 def is_formula(cells: pa.StringArray) -> pa.BooleanArray:
@@ -37,6 +42,16 @@ def guard(cells: pa.StringArray) -> pa.StringArray:
         starting_with(cells, FIRST_BYTES),
         lambda some: pc.if_else(is_formula(some), concatenated("'", some), some),
     )
+
+
+def guard_for_import(cells: pa.StringArray) -> pa.StringArray:
+    """For a file that a system imports, apostrophe and all. Only what could act as a formula gets one."""
+    guarded = guard(cells)
+    if not (changed := mask(pc.not_equal(guarded, cells))).any():
+        return cells
+    some = cells.filter(changed)
+    changed[changed] = ~(matches(some, PROSE_AFTER_SIGN) & matches(some, A_WORD)) | matches(some, A_CALL)
+    return pc.if_else(changed, guarded, cells)
 
 
 def unguard(cells: pa.StringArray) -> pa.StringArray:

@@ -192,7 +192,7 @@ def test_the_makefile_goes_from_exports_to_mailings(tmp_path):
     assert make("--question", "--what-if=out/corrections.csv", "letters.csv") == 1
 
 
-def test_a_couples_record_goes_with_its_first_person():
+def test_a_couples_row_neither_escapes_a_list_nor_is_inserted():
     sheet = frame(
         "Name|Street|Zip\nWalter & Miriam Okafor|7 Linden Street|01852\nRuth Kessler|6 Elm Street|12207\n"
     )
@@ -201,9 +201,34 @@ def test_a_couples_record_goes_with_its_first_person():
     assert list(run.export_for("crm")["inserts"]["First Name"]) == ["Ruth"]
 
 
-def test_the_widow_in_a_couples_record_stays():
+@pytest.mark.parametrize("listed", ["Anne Gale", "Boris Gale"])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_couple_is_left_out_for_either_of_the_two(listed, order):
+    sheet = frame("Name|Street|Zip\nAnne & Boris Gale|17 Dock Road|02110\nRuth Kessler|6 Elm Street|12207\n")
+    run = daqs_cli.run(dict([("crm", frame(CRM)), ("sheet", sheet)][::order]))
+    assert list(run.suppressed(frame(f"Name|Street|Zip\n{listed}|17 Dock Rd|02110\n")).Street) == [
+        "17 Dock Road"
+    ]
+
+
+def test_a_listed_couple_leaves_out_both(charity):
+    listed = frame("Name|Street|Zip\nCindy & Jose Bray|112 Gregory Road|01970\n")
+    assert left_out(charity, suppress=listed) == ["Cindy", "Jose"]
+
+
+def test_a_widow_with_a_row_of_her_own_stays_without_her_husbands_name(tmp_path):
     sheet = frame(
         "Name|Street|Zip\nMiriam & Walter Okafor|7 Linden Street|01852\nRuth Kessler|6 Elm Street|12207\n"
     )
-    run = daqs_cli.run({"crm": frame(CRM), "sheet": sheet})
-    assert set(run.suppressed(frame(DECEASED))["First Name"]) == {"Walter"}
+    run = daqs_cli.run({"crm": frame(CRM), "sheet": sheet}, folder=tmp_path)
+    run.decide([("crm:4", "same", "sheet:1")])
+    run = run.rerun()
+    assert set(run.golden.partner) == {"", "Walter Okafor"}
+    assert left_out(run, suppress=frame(DECEASED)) == ["Walter"]
+    assert set(run.export(suppress=frame(DECEASED)).partner) == {""}
+
+
+@pytest.mark.parametrize(("name", "is_kept"), [("complaints", False), ("deceased", True)])
+def test_a_listed_address_is_not_used_under_another_name(charity, name, is_kept):
+    listed = {name: frame("name|phone|born\nOswald Pike|(207) 774-6093|1931-02-13\n")}
+    assert ("Tobias" not in left_out(charity, suppress=listed, mailable="phone")) == is_kept

@@ -92,6 +92,7 @@ Dennis Ives|dives@gmail.com|(603) 881-4457|12 Quarry Road Apt 8|Albany|12207|202
         ("c1", "city"): "Nashua",
         ("c1", "zip"): "03060",
         ("c2", "phone"): "+16173382946",
+        ("c2", "updated"): "2024-02-17",
     }
     assert list(back["inserts"].loc[0, "phone":"apartment"]) == ["+16038814457", "12 Quarry Road", "Apt 8"]
 
@@ -127,3 +128,46 @@ def test_another_sources_capitals_and_filler_are_not_written_back():
         ["", "JT", "Lane", "jt@example.com", ""],
         ["", "Mary", "King", "", "617-555-0198"],
     ]
+
+
+def test_a_system_with_no_flag_gets_no_address_that_may_not_be_used():
+    tool = frame("""\
+Id|Name|Email|Born
+1|Tobias Lindqvist||1990-03-29
+2|Cindy Bray||1961-04-23
+3|Jose Bray|jbray58@yahoo.com|1958-09-14
+4|Walter Okafor|wokafor@aol.com|1938-01-30
+""")
+    back = daqs_cli.run({"crm": frame(CRM), "shop": frame(SHOP), "tool": tool}).export_for("tool")
+    assert changed_cells(tool, back["updates"], "Id") == {("2", "Email"): "cindy.bray@gmail.com"}
+    inserted = set(back["inserts"].Name)
+    assert "Priya Raman" in inserted and "Derek Holloway" not in inserted
+    assert any("would not show that they may not be contacted" in n for n in back["inserts"].attrs["notes"])
+
+
+def test_a_survivor_keeps_the_date_of_the_values_that_it_takes_over(tmp_path):
+    crm = frame("""\
+id|name|email|phone|updated
+c1|Ada Finch|finch@mill.org|617-482-7719|2019-01-15
+c2|Ada Finch|ada.finch@gmail.com|617-482-7719|2026-02-17
+c3|Clara Hunt|chunt@aol.com|978-745-0132|2020-03-19
+""")
+    club = frame("name|email|phone|updated\nAda Finch|ada@elm.org|617-482-7719|2023-05-20\n")
+    updates = daqs_cli.run({"crm": crm, "club": club}).export_for("crm")["updates"]
+    assert list(updates.email) == ["ada.finch@gmail.com"]
+    again = daqs_cli.run({"crm": pd.concat([updates, crm[2:]], ignore_index=True), "club": club})
+    assert again.export_for("crm")["updates"].empty
+
+
+def test_only_what_could_run_gets_an_apostrophe_in_a_file_to_import(daqs, tmp_path):
+    prose = ["- rings back (not Mondays)", "+1 (617) 555-0142 mobile", "@ann-lee on the board"]
+    formulas = ["=1+1", "-2+3", "+SUM(A1)", "@SUM(A:A)", "-a b+cmd|' /C calc'!A0", '-x y+HYPERLINK ("a")']
+    emails = [f"guest{at}@inn{at}.example" for at in range(9)]
+    pd.DataFrame({"Email": emails, "Notes": prose + formulas}).to_csv(tmp_path / "fair.csv", index=False)
+    (tmp_path / "crm.csv").write_text("Id,Email,Notes\n1,ann@lee.example,Trustee\n")
+    daqs("run", tmp_path / "crm.csv", tmp_path / "fair.csv", "-o", tmp_path / "out")
+    assert daqs("export", tmp_path / "out", "--for", "crm", "-o", tmp_path / "back").code == 0
+    assert set(pd.read_csv(tmp_path / "back/inserts.csv").Notes) == {
+        *prose,
+        *(f"'{each}" for each in formulas),
+    }

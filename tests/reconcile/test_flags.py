@@ -79,6 +79,36 @@ def test_an_address_is_unsubscribed_for_all_who_hold_it_in_a_column_added_for_it
     assert column(result, "unsubscribed_at") == ["2024-05-01", "", ""]
 
 
+def test_every_address_of_a_person_is_unsubscribed():
+    claims = """
+        entity,source,email,email 2,do_not_email
+        1,a,ann@ek.example; shop@ek.example,home@ek.example,yes
+        2,a,home@ek.example,,no
+        3,a,shop@ek.example,,no
+        4,a,bo@ek.example,,no
+        1,b,ann@work.example,,
+        5,a,ann@work.example,,no
+    """
+    classes = {"email": "email", "email 2": "email", "do_not_email": "boolean:consent"}
+    assert column(reconcile(claims, **classes), "do_not_email") == ["yes", "yes", "yes", "no", "yes"]
+
+
+@pytest.mark.parametrize("header", ["Notes", "Description", "Status", "Hinweis"])
+@pytest.mark.parametrize("other_texts", [2, 30])
+def test_a_refusal_in_words_stops_a_mailing_under_any_header(header, other_texts):
+    texts = [f"Met at stall {at % other_texts} of the fair" for at in range(30)]
+    people = {"Email": [f"guest{at}@inn{at}.example" for at in range(31)]}
+    run = daqs_cli.run(pa.table(people | {header: [*texts, "Asked not to be contacted"]}))
+    assert set(run.golden.Email) - set(run.export(mailable="email").Email) == {"guest30@inn30.example"}
+
+
+def test_an_unticked_box_beats_a_yes_under_another_header():
+    people = {"Nom": ["Anne Roux", "Marc Petit"], "Email": ["anne@roux.example", "marc@petit.example"]}
+    files = {"site": {"Newsletter": ["oui", "oui"]}, "caisse": {"Accepte e-mailing": ["non", "oui"]}}
+    run = daqs_cli.run({name: pa.table(people | box) for name, box in files.items()})
+    assert list(run.export(mailable="email").Nom) == ["Marc Petit"]
+
+
 def test_a_number_in_a_list_of_refusals_is_refused_for_all_who_hold_it():
     claims = "entity,source,phone\n1,crm,(508) 555-0142\n2,crm,508-555-0177\n3,do_not_call,5085550142"
     assert column(merged(claims), "do_not_call") == ["yes", "", "yes"]
@@ -118,7 +148,7 @@ def test_a_masked_address_loses_to_the_persons_own_but_not_to_a_bounced_one():
     assert column(result, "email") == ["ann@lee.example", f"y{masked}"]
 
 
-def test_only_a_note_that_is_a_status_counts():
+def test_a_note_about_another_person_or_an_hour_is_no_flag():
     claims = "entity,source,notes\n1,a,DECEASED 2025\n2,a,Husband deceased\n3,a,Do not call before noon"
     assert [record.get("deceased") for record in records(merged(claims)).values()] == ["yes", "", ""]
     assert "do_not_call" not in merged(claims).golden().column_names

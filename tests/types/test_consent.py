@@ -109,3 +109,32 @@ def test_a_header_is_read_from_its_verb_its_negation_and_its_channel(header, ref
 )
 def test_such_words_alone_make_no_flag(header, label, sample):
     assert not is_consent(header, label, sample)
+
+
+@pytest.mark.parametrize(
+    ("header", "no", "yes"),
+    [
+        ("Privacy", "No", "Sì"),
+        ("Datenschutz", "nein", "ja"),
+        ("Datenschutz akzeptiert", "0", "1"),
+        ("AVG", "nee", "ja"),
+        ("RGPD", "Non", "Oui"),
+        ("RGPD", "KO", "OK"),
+        ("Privacy policy accepted?", "false", "true"),
+    ],
+)
+def test_the_box_of_a_privacy_clause(header, no, yes):
+    assert is_consent(header, "boolean", [no, yes])
+    assert opted_out(header, pa.array([no, yes])).tolist() == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("header", "label", "sample"),
+    [
+        ("AVG", "number", ["1", "3.5"]),
+        ("Avg orders", "number", ["0", "1"]),
+        ("Privacy", "category", ["High"]),
+    ],
+)
+def test_an_average_or_a_level_of_privacy_is_no_box(header, label, sample):
+    assert not is_consent(header, label, sample)

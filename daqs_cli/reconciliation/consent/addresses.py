@@ -29,8 +29,12 @@ class Blocked:
     def found_in(cls, signals: Signals, claims: Claims) -> "Blocked":
         """A household shares its phone, so only a list of refusals blocks a number for all who have it."""
         said, listed, keys = signals.in_rows(claims), signals.in_lists(claims), {}
-        for flag in _OF_EMAILS:
-            keys[flag] = signals.main_emails(claims, np.flatnonzero(said & flag))[0]
+        refusing = np.flatnonzero(said & Says.EMAIL)
+        theirs = np.flatnonzero(group_any(claims.entity[refusing], len(claims.ids))[claims.entity])
+        keys[Says.EMAIL] = np.append(
+            signals.main_emails(claims, refusing)[0], signals.own_emails(claims, theirs)
+        )
+        keys[Says.BOUNCED] = signals.main_emails(claims, np.flatnonzero(said & Says.BOUNCED))[0]
         for flag in _OF_PHONES:
             numbers = signals.phone_keys(claims, np.flatnonzero(listed & flag))
             keys[flag] = np.concatenate([np.zeros(0, np.uint64), *numbers])

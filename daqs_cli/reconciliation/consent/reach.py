@@ -15,7 +15,6 @@ from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.strings import lengths
 from daqs_cli.types.catalog import CONSENT, Column
 from daqs_cli.types.consent.answers import read_flag
-from daqs_cli.types.consent.questions import question_of
 from daqs_cli.types.consent.says import CHANNELS, Says
 from daqs_cli.types.filler import is_placeholder
 
@@ -30,7 +29,7 @@ def why_unreachable(golden: pa.Table, schema: Mapping[str, Sequence[Column]], ch
     """
     if channel not in ADDRESS_CLASSES:
         raise DaqsError(f"no channel {channel!r}; choose from: {', '.join(ADDRESS_CLASSES)}")
-    columns, sources = golden_columns(golden, schema)
+    columns = golden_columns(golden, schema)
     wanted = CHANNELS[channel]
     said = {c.name: read_flag(c.name, golden[c.name]) for c in columns if c.role == CONSENT}
     grounds = {"deceased": Says.DECEASED, "gone away": Says.GONE, f"refused {channel}": wanted}
@@ -42,14 +41,7 @@ def why_unreachable(golden: pa.Table, schema: Mapping[str, Sequence[Column]], ch
     for name in asked:
         reasons[f"answer not understood ({name})"] = said[name] & Says.UNKNOWN > 0
     for name in asked:
-        # An unticked box is no refusal, so it decides only where no other file allows the channel.
-        allowing = [
-            said[other] == Says.ALLOWS
-            for other in asked
-            if subject_of(other) & wanted and sources[other] - sources[name]
-            if not question_of(other).yes_raises  # never having unsubscribed is no consent
-        ]
-        reasons[f"not opted in ({name})"] = (said[name] & Says.UNTICKED > 0) & ~np.any(allowing, axis=0)
+        reasons[f"not opted in ({name})"] = said[name] & Says.UNTICKED > 0
 
     addressed = np.zeros(golden.num_rows, bool)
     for name in contact_columns(columns, *ADDRESS_CLASSES[channel]):
@@ -70,21 +62,16 @@ def _is_address(channel: str, values: pa.Array) -> Array:
     return address_keys(channel, values) > 0
 
 
-def golden_columns(
-    golden: pa.Table, schema: Mapping[str, Sequence[Column]]
-) -> tuple[list[Column], dict[str, set[str]]]:
-    """The columns whose class is known, and the sources that have each."""
+def golden_columns(golden: pa.Table, schema: Mapping[str, Sequence[Column]]) -> list[Column]:
     attributes, columns = attributes_of(schema), dict[str, Column]()
-    sources: dict[str, set[str]] = {name: set() for name in golden.column_names}
+    present = set(golden.column_names)
     for source, own in schema.items():
         for column in own:
             name = attributes[source][column.name]
-            if name in sources:
-                sources[name].add(source)
-                if name not in columns or column.role == CONSENT:
-                    columns[name] = replace(column, name=name)
+            if name in present and (name not in columns or column.role == CONSENT):
+                columns[name] = replace(column, name=name)
     for name in golden.column_names:
         if name not in columns:  # added by reconciliation, and named for its flag or class
             stem = name.rstrip("0123456789").removesuffix("_")
             columns[name] = added_column(name) if stem in ADDED_COLUMNS else Column.of(name, stem)
-    return list(columns.values()), sources
+    return list(columns.values())

@@ -49,6 +49,7 @@ class Signals:
     emails: Sequence[str]
     phones: Sequence[str]
     lists: Mapping[str, Says] = field(default_factory=dict)  # by source
+    related: Sequence[str] = ()  # the columns about somebody close to the person
 
     def in_flags(self, claims: Claims) -> dict[str, Array]:
         return {name: read_flag(name, claims.values[name]) for name in self.flags}
@@ -66,16 +67,25 @@ class Signals:
         return np.bitwise_or.reduce([self.outside_flags(claims), *self.in_flags(claims).values()])
 
     def main_emails(self, claims: Claims, rows: Array) -> tuple[Array, Array]:
-        """The key of each row's first address, and which of `emails` holds it.
-
-        A second address may be somebody else's, such as the buyer's on a ticket.
-        """
+        """The key of each row's first address, to which mail goes, and which of `emails` holds it."""
         keys, places = np.zeros(len(rows), np.uint64), np.full(len(rows), len(self.emails))
         for place, name in enumerate(self.emails):
             lacking = np.flatnonzero(keys == 0)
             keys[lacking] = address_keys("email", claims.values[name].take(rows[lacking]))
             places[lacking[keys[lacking] > 0]] = place
         return keys, places
+
+    def own_emails(self, claims: Claims, rows: Array) -> Array:
+        """The keys of every address in these rows, unless the row gives it as a buyer's or parent's."""
+        cells = {name: claims.values[name].take(rows) for name in self.emails}
+        foreign = [address_keys("email", cells.pop(name)) for name in self.related if name in cells]
+        keys = [np.zeros(0, np.uint64)]
+        for values in cells.values():
+            first, rest = first_of_several(values, MEASURES["email"])
+            own = address_keys("email", first)
+            is_foreign = np.any([np.zeros(len(rows), bool), *(own == other for other in foreign)], axis=0)
+            keys += [own[~is_foreign], address_keys("email", rest.values)]
+        return np.concatenate(keys)
 
     def phone_keys(self, claims: Claims, rows: Array) -> list[Array]:
         return [address_keys("phone", claims.values[name].take(rows)) for name in self.phones]

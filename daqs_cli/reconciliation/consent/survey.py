@@ -19,13 +19,18 @@ from daqs_cli.reconciliation.consent.wording import negation_among, raising_word
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.types.catalog import CARRIED, CONSENT, Column
 from daqs_cli.types.consent.answers import count_statuses, opted_out, without_dates
-from daqs_cli.types.consent.detection import MOST_DISTINCT_STATUSES, PICK_LIST_CLASSES, may_hold_statuses
+from daqs_cli.types.consent.detection import (
+    MOST_DISTINCT_STATUSES,
+    PICK_LIST_CLASSES,
+    may_hold_notes,
+    may_hold_statuses,
+)
 from daqs_cli.types.consent.says import Says
-from daqs_cli.types.headers import purposes
 from daqs_cli.types.layout import unused_name
 
 # Calls a function on every part of the claims, each of which holds whole entities.
 Visit = Callable[[Callable[[Claims], Any]], list[Any]]
+CONTACT_CLASSES = ("email", "phone", "street", "full_address")
 # The column that is added for a flag that no other can hold, the widest first.
 ADDED_COLUMNS = {
     "do_not_contact": Says.CHANNELS,
@@ -63,9 +68,7 @@ def survey_consent(
 ) -> Consent:
     columns = _with_missed_flags(sample, columns, schema, visit)
     flags = [column.name for column in columns if column.role == CONSENT]
-    notes = [
-        c.name for c in columns if c.role == CARRIED and purposes(c.name) & {"notes", "others"} == {"notes"}
-    ]
+    notes = _telling_notes(sample, columns, visit)
     named = {source: said for source in sample.sources if (said := listed_by_name(source))}
     answers: Counter[tuple[str, str, str]] = Counter()
     if flags:
@@ -75,9 +78,8 @@ def survey_consent(
         for source, said in named.items()
         if len(sample.sources) > 1 and not _speaks_for_itself(source, said, answers)
     }
-    signals = Signals(
-        flags, notes, contact_columns(columns, "email"), contact_columns(columns, "phone"), lists
-    )
+    emails, phones = contact_columns(columns, "email"), contact_columns(columns, "phone")
+    signals = Signals(flags, notes, emails, phones, lists, [c.name for c in columns if c.is_related])
     found = visit(partial(_findings, signals)) if flags or notes or lists else [_findings(signals, sample)]
     blocked = Blocked.union([each.blocked for each in found])
 
@@ -125,13 +127,28 @@ def _with_missed_flags(
         if column.name not in stated
         and column.role != CONSENT
         and column.label in PICK_LIST_CLASSES
-        and may_hold_statuses(
-            column.name, pc.unique(sample.values[column.name])[: MOST_DISTINCT_STATUSES + 1].to_pylist()
-        )
+        and may_hold_statuses(column.name, _some_values(sample, column))
     ]
     found = set().union(*visit(partial(_holding_statuses, suspects))) if suspects else set()
     found |= {name for name, role in roles if role == CONSENT}
     return [replace(column, role=CONSENT) if column.name in found else column for column in columns]
+
+
+def _telling_notes(sample: Claims, columns: Sequence[Column], visit: Visit) -> list[str]:
+    """The columns of free text in which any row refuses, so that the others are read only once."""
+    of_contacts = bool(contact_columns(columns, *CONTACT_CLASSES))
+    free = [
+        column.name
+        for column in columns
+        if column.role == CARRIED or (column.role != CONSENT and column.label in PICK_LIST_CLASSES)
+        if may_hold_notes(column.name, column.label, _some_values(sample, column), of_contacts)
+    ]
+    return sorted(set().union(*visit(partial(_holding_statuses, free)))) if free else []
+
+
+def _some_values(sample: Claims, column: Column) -> list[str]:
+    """Enough different ones to tell a pick-list from free text."""
+    return pc.unique(sample.values[column.name])[: MOST_DISTINCT_STATUSES + 1].to_pylist()
 
 
 def _holding_statuses(names: Sequence[str], claims: Claims) -> set[str]:

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, parallel_map, string_bytes
 from daqs_cli.strings import concatenated, holding, matches, rewrite
-from daqs_cli.tables.formula_guard import SIGN_AFTER_SEPARATOR, guard
+from daqs_cli.tables.formula_guard import SIGN_AFTER_SEPARATOR, guard, guard_for_import
 from daqs_cli.tables.json_text import json_values, one_line
 from daqs_cli.tables.partitioned import Partitioned
 from daqs_cli.tables.table import SEPARATOR_NAMES
@@ -20,20 +20,26 @@ BATCHES_PER_CORE = 4  # encoded before any is written; the rest of a large file 
 Pieces = Iterator[bytes | memoryview]
 
 
-def encode_table(table: pa.Table, format: str = "csv", verbatim: bool = False, bom: bool = False) -> bytes:
-    """`bom` starts CSV with the mark by which Excel knows UTF-8."""
-    return b"".join(table_pieces(table, format, verbatim, bom))
+def encode_table(
+    table: pa.Table, format: str = "csv", verbatim: bool = False, bom: bool = False, for_import: bool = False
+) -> bytes:
+    """`bom` starts CSV with the mark by which Excel knows UTF-8. `for_import` guards fewer cells."""
+    return b"".join(table_pieces(table, format, verbatim, bom, for_import))
 
 
 def table_pieces(
-    table: pa.Table | Partitioned, format: str = "csv", verbatim: bool = False, bom: bool = False
+    table: pa.Table | Partitioned,
+    format: str = "csv",
+    verbatim: bool = False,
+    bom: bool = False,
+    for_import: bool = False,
 ) -> Iterable[bytes | memoryview]:
     """As `encode_table`, without the cost of joining."""
     if isinstance(table, Partitioned):
         return table.pieces(format, verbatim, bom)
     match format:
         case "csv" | "tsv":
-            lines = delimited_pieces(table, "," if format == "csv" else "\t", verbatim)
+            lines = delimited_pieces(table, "," if format == "csv" else "\t", verbatim, for_import)
             return chain([codecs.BOM_UTF8], lines) if bom else lines
         case "jsonl":
             return in_batches(table, lambda batch: json_objects(batch, "\n"))
@@ -65,9 +71,11 @@ def as_text(column: pa.Array) -> pa.StringArray:
     return text.fill_null("") if text.null_count else text
 
 
-def delimited_pieces(table: pa.Table, delimiter: str, verbatim: bool) -> Pieces:
+def delimited_pieces(table: pa.Table, delimiter: str, verbatim: bool, for_import: bool) -> Pieces:
+    guarded = guard_for_import if for_import else guard
+
     def lines(columns: list[pa.Array], separators: str) -> pa.StringArray:
-        cells = [as_text(column) if verbatim else guard(as_text(column)) for column in columns]
+        cells = [as_text(column) if verbatim else guarded(as_text(column)) for column in columns]
         cells = [rewrite(column, needs_quotes(column, separators, verbatim), quoted) for column in cells]
         return pc.binary_join_element_wise(*cells[:-1], concatenated(cells[-1], "\n"), delimiter)
 

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, encode, pick, positions
 from daqs_cli.resources import load_config
 from daqs_cli.strings import any_of, concatenated, lengths, matches, rewrite, spellings, squash
+from daqs_cli.types.consent.notes import said_in_notes
 from daqs_cli.types.consent.questions import Question, question_of
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in, flags_named, kinds_of_answer
 from daqs_cli.types.filler import is_placeholder
@@ -54,7 +55,7 @@ def _status_words() -> tuple[pa.Array, Array]:
 
 
 def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
-    """What each cell says if it is a status and no more, but for a please, a remark or a date."""
+    """What each cell says as a sentence, or as a status with no more than a please, a remark or a date."""
     codes, distinct = encode(values)
     words, says = _status_words()
     heads = pc.replace_substring_regex(distinct, f"{_COURTESY}|{_REMARK}", "")
@@ -64,7 +65,13 @@ def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
     dated = np.flatnonzero((said == 0) & matches(heads, when))
     undated = squash(pc.replace_substring_regex(heads.take(dated), when, ""))
     said[dated] = pick(says, positions(undated, words), 0) & reduce(or_, EVENTS.values())
-    return pick(said, codes, 0)
+    return pick(_with_sentences(said, distinct), codes, 0)
+
+
+def _with_sentences(said: Array, values: pa.Array) -> Array:
+    """In `Do not call, or write` the sentence knows more than the status that it begins with."""
+    in_sentence = said_in_notes(values)
+    return np.where(in_sentence > 0, in_sentence | said & np.int16(Says.RAISED), said)
 
 
 def count_statuses(values: pa.Array | pa.ChunkedArray) -> int:
@@ -95,6 +102,8 @@ def read_flag(header: str, values: pa.Array | pa.ChunkedArray) -> Array:
         ],
         np.int16,
     )
+    worded = np.flatnonzero([not is_plain_answer(value) for value in shapes.to_pylist()])
+    said[worded] = _with_sentences(said[worded], shapes.take(worded))
     blank = is_placeholder(shapes) | (matches(shapes, _NO_DATE) & matches(shapes, r"\d\D\d"))
     ticks = matches(shapes, "^[✓✔☑✅]")
     said[blank & ((said == Says.UNKNOWN) | question.reason)] = Says.NOTHING

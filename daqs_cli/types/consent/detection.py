@@ -10,6 +10,7 @@ from daqs_cli.types.consent.answers import NO_WORDS, STATUSES, count_statuses, i
 from daqs_cli.types.consent.questions import is_about_something_else, question_of
 from daqs_cli.types.consent.says import kinds_of_answer
 from daqs_cli.types.headers import (
+    is_whole_header,
     purposes,
 )
 
@@ -52,4 +53,16 @@ def is_consent(header: str, label: str | None, sample: Sequence[str], statuses: 
 def may_hold_statuses(header: str, sample: Sequence[str]) -> bool:
     """Whether a column is a pick-list about the person, in which a word such as `unsubscribed` counts."""
     few = len(set(sample)) <= MOST_DISTINCT_STATUSES
-    return few and "notes" not in purposes(header) and not is_about_something_else(header)
+    return few and not _heads_notes(header) and not is_about_something_else(header)
+
+
+def may_hold_notes(header: str, label: str | None, sample: Sequence[str], of_contacts: bool) -> bool:
+    """Whether a column is free text about the person. In a list `of_contacts` it may have any header."""
+    if _heads_notes(header):
+        return "others" not in purposes(header)
+    is_free = label in PICK_LIST_CLASSES and len(set(sample)) > MOST_DISTINCT_STATUSES
+    return of_contacts and is_free and not is_about_something_else(header) and not question_of(header).about
+
+
+def _heads_notes(header: str) -> bool:
+    return "notes" in purposes(header) or is_whole_header(header, "merging", "notes")

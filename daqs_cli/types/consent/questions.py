@@ -41,6 +41,15 @@ def _is_negated(words: list[str]) -> bool:
     return any("negation" in kinds_of_answer(word) for word in (*words[:1], *later))
 
 
+def _is_privacy_clause(words: list[str]) -> bool:
+    """As `Privacy` and `Datenschutz akzeptiert` are, but not `Avg order`."""
+    agreeing = {"accepted", "allowed", "yes", "no"}
+    rest = [
+        w for w in words if not kinds_of_answer(w) & agreeing and "taking" not in lists_in(w, "flag_words")
+    ]
+    return is_whole_header(" ".join(rest), "flag_words", "privacy")
+
+
 @lru_cache(maxsize=4096)
 def question_of(header: str) -> Question:
     said, extra, words = purposes(header), lists_in(header, "flag_words"), words_in(header)
@@ -82,4 +91,6 @@ def question_of(header: str) -> Question:
         return Question(
             named or Says.CHANNELS, box=box, certain=(bare and reaches) or asks != {"mailing"}, dated=dated
         )
-    return Question(named or Says.CHANNELS, box=True) if reaches and bare and "?" in header else Question()
+    if (reaches and bare and "?" in header) or _is_privacy_clause(label):
+        return Question(named or Says.CHANNELS, box=True)
+    return Question()
