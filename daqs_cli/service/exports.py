@@ -26,10 +26,10 @@ Row = dict[str, Any]
 router = new_router()
 
 
-def _encoded(frame: "pd.DataFrame", format: TableFormat) -> bytes:
+def _encoded(frame: "pd.DataFrame", format: TableFormat, for_import: bool = False) -> bytes:
     table = pa.Table.from_pandas(frame, preserve_index=False)
     texts = pa.table([column.cast(pa.string()) for column in table.columns], names=table.column_names)
-    return encode_table(texts, format, bom=format in ("csv", "tsv"))
+    return encode_table(texts, format, bom=format in ("csv", "tsv"), for_import=for_import)
 
 
 @router.post("/runs/{id}/lookup", response_model=list[dict[str, str]])
@@ -71,7 +71,9 @@ def export(
 
     with turns:
         frames = job.ask(tables)
-        files = {f"{name}.{format}": _encoded(frame, format) for name, frame in frames.items()}
+        files = {
+            f"{name}.{format}": _encoded(frame, format, source is not None) for name, frame in frames.items()
+        }
     [(name, content)] = files.items() if source is None else [("changes.zip", _zipped(files))]
     notes = [for_client(request, note) for note in next(iter(frames.values())).attrs.get("notes", ())]
     headers = attachment(name) | {
