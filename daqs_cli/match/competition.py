@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, pack, ranks
+from daqs_cli.arrays import Array, encode, group_any, pack, ranks
 from daqs_cli.match import tuning
 from daqs_cli.match.cluster import Links, best_links
 from daqs_cli.match.model.bits import FLOAT_BITS
@@ -27,6 +27,16 @@ def clean_tables(sources: Array, labels: Array, stated: list[int]) -> Array:
         return np.zeros(1, bool)
     clean = repeated_rows(sources, labels) <= tuning.CLEAN_SHARE * rows
     return (clean | np.isin(np.arange(len(rows)), stated)) & (np.arange(len(rows)) < SOURCE_BITS)
+
+
+def without_outbid(links: Links, sources: Array, clean: Array, threshold: float) -> Links:
+    """Between two clean tables, a hopeless link can gain only while both its rows lack a clear partner."""
+    if len(clean) != 2 or not clean.all():
+        return links
+    clear = links[links.bits > tuning.CLEAR_PARTNER_BITS]
+    clear = clear[sources[clear.left] != sources[clear.right]]
+    taken = group_any(np.append(clear.left, clear.right), len(sources))
+    return links[(links.bits > threshold + tuning.HOPELESS_BITS) | ~(taken[links.left] | taken[links.right])]
 
 
 def _contests(ends: Array, tables: Array) -> Array:

@@ -7,10 +7,11 @@ import numpy as np
 
 from daqs_cli.arrays import Array, pack
 from daqs_cli.match import tuning
+from daqs_cli.match.blocking.crowds import scored_pairs
 from daqs_cli.match.blocking.keys import block_pairs
 from daqs_cli.match.blocking.selection import candidate_pairs, sample_pairs
 from daqs_cli.match.cluster import FORBIDDEN, Clustering, Links, best_links, connect
-from daqs_cli.match.competition import Rivals, clean_tables
+from daqs_cli.match.competition import Rivals, clean_tables, without_outbid
 from daqs_cli.match.model.bits import probability
 from daqs_cli.match.model.estimates import inside_bits
 from daqs_cli.match.model.fit import Fitter
@@ -101,15 +102,16 @@ def _fit_and_cluster(fitter: Fitter, least_bits: float) -> Matching:
     store, records, count = fitter.store, fitter.sample.records, len(fitter.store)
     alone, lowest = np.arange(count, dtype=np.int32), min(least_bits, 0)
     scorer, sampled_bits = fitter.by_em()
-    left, right = candidate_pairs(store, scorer, fitter.sample, sampled_bits)
-    pairs = Links(left, right, store.score(scorer, left, right))
+    pairs = scored_pairs(store, scorer, *candidate_pairs(store, scorer, fitter.sample, sampled_bits))
     labels = store.grow(scorer, pairs[_within_chains(pairs, count, 0)], alone, 0).labels
 
     best = _by_best_links(pairs, count) if store.sources.any() else labels
     clean = clean_tables(store.sources, best, [*records.duplicate_free])
+    pairs = without_outbid(pairs, store.sources, clean, lowest)
     kept, likeness = _worth_keeping(pairs, count, lowest - tuning.MOST_ONE_TO_ONE_BITS * clean.any()), None
     if records.name_field and clean.sum() > 1:
-        likeness = store.score(NameLikeness(records, scorer.model, scorer.frequencies), left, right)
+        by_name = NameLikeness(records, scorer.model, scorer.frequencies)
+        likeness = store.score(by_name, pairs.left, pairs.right)
         kept |= likeness > tuning.LEAST_LIKENESS
         likeness = likeness[kept]
     pairs = pairs[kept]

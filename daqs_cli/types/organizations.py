@@ -1,6 +1,7 @@
 """Names of organisations, and free text: compared by their rare words."""
 
 from enum import IntEnum
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, batches_of, hash_strings, mask, parallel_map
 from daqs_cli.strings import (
     any_of,
+    concatenated,
     drop_umlaut_e,
     extract,
     first_filled,
@@ -19,11 +21,22 @@ from daqs_cli.strings import (
     replace_words,
     rewrite,
     spellings,
+    without,
     word_list,
 )
 from daqs_cli.types.base import ValueType, case_ranks, letter_counts
 from daqs_cli.types.filler import is_placeholder
-from daqs_cli.types.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
+from daqs_cli.types.measure import (
+    AFFILIATE,
+    BRANCH,
+    HOUSEHOLD,
+    NEIGHBOUR,
+    Group,
+    Level,
+    Measure,
+    first_characters,
+    last_characters,
+)
 from daqs_cli.types.pairs import Pairs, Test
 from daqs_cli.types.terms import LONGEST_NAME
 
@@ -65,6 +78,16 @@ def clean_organization(values: pa.Array) -> pa.Array:
     bare = pc.replace_substring_regex(folded, rf" {any_of(_legal_phrases())}\b", "")
     cleaned = drop_umlaut_e(first_filled(fold(replace_words(bare, standard)), folded))
     return null_where(cleaned, is_placeholder(folded) | mask(pc.equal(cleaned, "")))
+
+
+def _ends(opening: int, closing: int, names: pa.Array) -> pa.Array:
+    letters = without(names, " ")
+    last = last_characters(closing)(letters) if closing else ""
+    return concatenated(first_characters(opening)(letters), last)
+
+
+# Blocking keys of a name's first and last letters: enough to leave few others, and a typo spares one key.
+NAME_ENDS = tuple(partial(_ends, *letters) for letters in ((12, 0), (8, 4), (4, 12), (0, 12)))
 
 
 class Difference(IntEnum):

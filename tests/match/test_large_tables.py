@@ -1,10 +1,23 @@
 """What goes wrong only where many rows share a word or a block."""
 
-import numpy as np
+import random
+from dataclasses import replace
 
-from benchmarks.shapes import organisations
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from benchmarks.shapes import company_names, organisations
 from daqs_cli import dedupe
-from daqs_cli.match.blocking import keys
+from daqs_cli.match.blocking import crowds, keys, selection
+from daqs_cli.match.cluster import connect
+from daqs_cli.match.model.fit import Fitter
+from daqs_cli.match.prepare.statistics import prepare_records
+from daqs_cli.match.store import InMemory
+from daqs_cli.schema.model import Schema
+from daqs_cli.tables.table import Table
+from daqs_cli.types.catalog import Column
+from tests.match.helpers import strangers
 
 
 def test_a_misspelt_firm_is_no_branch_because_many_share_its_trade():
@@ -27,3 +40,56 @@ def test_blocks_give_the_same_pairs_in_batches(monkeypatch):
         (one, rows[at + 1 :][: keys.WINDOW_RECORDS]) for rows in members for at, one in enumerate(rows)
     )
     assert sorted(found) == sorted((one, other) for one, others in windows for other in others)
+
+
+def test_a_father_and_son_with_hundreds_of_orders(monkeypatch):
+    monkeypatch.setattr(crowds, "AFFORDABLE_PAIRS_OF_THINGS", 0)
+    father, *others = strangers(100)
+    father |= {"first": "Dustin", "last": "Clark", "born": "1954-08-26", "email": "dclark@example.com"}
+    son = father | {"who": "son", "born": "1976-06-30", "email": "dusty@example.net"}
+    draw = random.Random(0)
+    orders = [
+        person | {key: "" for key in ("phone", "zip", "email") if draw.random() < 0.3}
+        for person in [father, son, *others[:8]] * 300
+    ]
+    swapped = father | {"first": "Clark", "last": "Dustni"}  # its given name is in the mailbox
+    claims = dedupe(pd.DataFrame([*orders, *others[8:], swapped]).drop(columns="who"))
+    entities = claims["entity"][: len(orders)].to_numpy().reshape(300, 10)
+    assert (entities == entities[0]).all()
+    assert len(set(entities[0])) == 10
+
+
+def test_a_crowd_is_held_together_by_few_of_its_pairs(monkeypatch):
+    monkeypatch.setattr(crowds, "AFFORDABLE_PAIRS_OF_THINGS", 0)
+    left, right, _ = keys.block_pairs(np.arange(1000, dtype=np.uint64), 1000)
+
+    class TwoCrowds(list):
+        def score(self, scorer, left, right):
+            return np.where((left < 800) == (right < 800), 20.0, -20.0)
+
+    links = crowds.scored_pairs(TwoCrowds(range(1000)), None, left, right)
+    assert len(links) < len(left) / 4
+    assert (links.bits < 0).sum() == sum(range(keys.WINDOW_RECORDS + 1))
+    sure = links[links.bits > 0]
+    assert set(connect(np.arange(1000), sure.left, sure.right)) == {0, 800}
+
+
+def test_misspelt_names_alone_are_found_where_pairs_are_dear(monkeypatch):
+    monkeypatch.setattr(selection, "AFFORDABLE_PAIRS_OF_THINGS", 0)
+    monkeypatch.setattr(selection, "AFFORDABLE_PAIRS", 0)
+    table, truth = company_names(np.random.default_rng(1), 5_000)["firms"]
+    # A tenth of the names have a typo, which would leave about 250 entities too many.
+    assert dedupe(table)["entity"].nunique() - len(set(truth)) < 130
+
+
+def test_one_name_in_two_tables_is_worth_listing_while_it_looks_like_a_branch():
+    people = strangers(80)
+    rows = [{"company": f"{p['last']} Supply Ltd", "street": p["street"]} for p in people[:40]]
+    moved = [row | {"street": p["street"]} for row, p in zip(rows, people[40:], strict=True)]
+    tables = [Table(name, pa.Table.from_pylist(some)) for name, some in (("a", rows), ("b", moved))]
+    columns = [Column.of("company", "organization"), Column.of("street", "street")]
+    schema = Schema.of({"a": columns, "b": [replace(c, counterpart=f"a:{c.name}") for c in columns]})
+    store = InMemory(prepare_records(tables, schema))
+    sample = selection.sample_pairs(store)
+    left, right = store.input_rows[sample.left] % 40, store.input_rows[sample.right] % 40
+    assert (Fitter.of(store, sample).by_em()[1][left == right] >= 0).sum() == 40

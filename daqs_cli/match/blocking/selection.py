@@ -178,6 +178,8 @@ def candidate_pairs(store: Store, scorer: Scorer, sample: Sample, bits: Array) -
         / float(sample.stands_for @ matches + 1)
     )
     least = _least_estimate(estimates, sample.stands_for, matches, price, _affordable(sample))
+    if sample.records.has_one_field:  # all unequal pairs are estimated alike, so only the keys can sort them
+        least = -np.inf
     chosen = _chosen_keys(sample, matches, estimates >= least, price, count)
     listed = 1 - np.prod(1 - sample.found_by[chosen], axis=0)
     least = _least_estimate(estimates, sample.stands_for * listed, matches, price, _affordable(sample))

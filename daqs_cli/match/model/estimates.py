@@ -42,6 +42,14 @@ def _confirmed(comparison: Comparison, scored: Scored, name: int) -> Array:
     return np.where(comparison.common_sources > 0, probability(scored.same - scored.fields[name]), 1)
 
 
+def under_one_name(records: Records, comparison: Comparison) -> Array:
+    """Which pairs of things have one name, however it is spelt."""
+    at, found = records.name_position, np.zeros(len(comparison), bool)
+    one_name = np.array([level.one_name for level in comparison_levels(records.fields[at].measure)])
+    found[comparison.fields[at].pair[one_name[comparison.fields[at].level]]] = True
+    return found
+
+
 def mean_weight(weights: Array, shares: Array) -> float:
     """Dividing by this leaves a sample no more say against the pseudo-counts than the pairs that it holds."""
     return float((weights * shares).sum() + 1) / float(shares.sum() + 1)
@@ -104,22 +112,19 @@ class Estimator:
 
     def believable(self, sample: Comparison, matches: Array) -> Array:
         """Most duplicates keep their name. More pairs than that under unlike names share only an agent."""
-        if not (field := self.records.name_field):
+        if not self.records.name_field:
             return matches
-        named = sample.fields[self.records.name_position]
-        one_name = np.array([level.one_name for level in comparison_levels(field.measure)])
         unlike = np.zeros(len(sample), bool)
-        unlike[named.pair] = ~one_name[named.level] & (sample.name_sharers[named.pair] == 0)
+        unlike[sample.fields[self.records.name_position].pair] = True
+        unlike &= ~under_one_name(self.records, sample) & (sample.name_sharers == 0)
         allowed = tuning.MOST_RENAMED * (matches[~unlike].sum() + 1)
         return np.where(unlike, matches * (allowed / max(matches[unlike].sum(), allowed)), matches)
 
     def with_sure_duplicates(self, model: Model, sample: Comparison, matches: Array) -> Model:
         """Under one name, so that look-alikes cannot add to them however the model drifts."""
-        if not (field := self.records.name_field):
+        if not self.records.name_field:
             return model
-        one_name = np.array([level.one_name for level in comparison_levels(field.measure)])
-        named = sample.fields[self.records.name_position]
-        sure = (matches * (sample.common_sources > 0))[named.pair[one_name[named.level]]]
+        sure = matches[under_one_name(self.records, sample) & (sample.common_sources > 0)]
         return replace(model, sure_duplicates=2 * float(sure.sum()) / self.records.population)
 
     def _credit(self, model: Model, alternative: Alternative, sample: Comparison) -> Array:

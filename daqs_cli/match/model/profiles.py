@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array, pack, rank_in_run, run_starts
+from daqs_cli.arrays import Array, group_max, pack, rank_in_run, run_starts
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.strings import lengths
+from daqs_cli.types.measure import Group
 
 SOURCE_BITS = 64  # later tables get no bit, and so never count as free of duplicates
 TOP_VALUES = 4  # of each field, for a cluster
+ROWS_WITHOUT_STRAYS = 40  # up to so many with its commonest value, all of a cluster's values count
+STRAY_ONE_IN = 10  # beyond those, a name, date or email this much rarer does not speak for it
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,14 @@ def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdi
     if field.measure.initials:  # beside a name that is written out, an initial would fit other names too
         spelt = field.values.derived(lengths)[code] > 1
         kept = spelt | (np.bincount(cluster, spelt, count) == 0)[cluster]
+        cluster, code, times = cluster[kept], code[kept], times[kept]
+    if (
+        field.measure.group is Group.OWN
+        and not field.measure.wordy
+        and times.max(initial=0) > ROWS_WITHOUT_STRAYS
+    ):
+        # A few stray rows of the son must not make the father like him.
+        kept = times * STRAY_ONE_IN > group_max(cluster, times, count, 0)[cluster] - ROWS_WITHOUT_STRAYS
         cluster, code, times = cluster[kept], code[kept], times[kept]
     # Commonest first, ties by content: 32 bits of cluster, 12 of count and 20 of hash.
     rarer = (0xFFF - np.minimum(times, 0xFFF)) << 20 | (field.values.hashes[code] >> np.uint64(44)).astype(

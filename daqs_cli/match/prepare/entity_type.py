@@ -9,7 +9,13 @@ from daqs_cli.match.prepare.records import Records
 from daqs_cli.schema.entity_type import entity_type_of
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
-from daqs_cli.types.measure import AFFILIATE, BRANCH, NEIGHBOUR, Group
+from daqs_cli.types.measure import (
+    AFFILIATE,
+    BRANCH,
+    NEIGHBOUR,
+    Group,
+)
+from daqs_cli.types.organizations import NAME_ENDS
 
 PERSON_NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix", "title")
 
@@ -68,7 +74,7 @@ class Stated:
 def _standing_alone(name: Field, placed: bool) -> Field:
     """With nothing to bear a name out, one in other words is far likelier to be another's.
 
-    A town is enough to bear out added words.
+    A town is enough to bear out added words. No other field finds a misspelt name, so its own ends must.
     """
     levels = [
         replace(each, m=each.m * tuning.REWORDED_ALONE)
@@ -76,4 +82,4 @@ def _standing_alone(name: Field, placed: bool) -> Field:
         else each
         for each in name.measure.levels
     ]
-    return replace(name, measure=replace(name.measure, levels=tuple(levels)))
+    return replace(name, measure=replace(name.measure, levels=tuple(levels), coarse=NAME_ENDS))

@@ -231,18 +231,14 @@ class MailboxOwners:
             given = records.naming_fields[0].first_hashes[rows]
             return [Occurrences.of(keys, (given >> np.uint64(33)).astype(np.int32))]
 
-        def owners(records: Records) -> list[tuple[str, str]]:
+        def spellings(records: Records) -> pa.Table:
             rows, keys = _with_email_and_date(records)
             chosen = mask(pc.is_in(keys, pa.array(contested.hashes)))
-            texts = (_texts(records, name, rows[chosen]).to_pylist() for name in ("email", *GIVEN_AND_FAMILY))
-            return [
-                (str(key), given)
-                for key, email, given, family in zip(keys[chosen], *texts, strict=True)
-                if len(given) >= SHORTEST_BORNE and given in email.partition("@")[0].replace(family, "")
-            ]
+            texts = {name: _texts(records, name, rows[chosen]) for name in ("email", *GIVEN_AND_FAMILY)}
+            return pa.table({"key": keys[chosen], **texts})
 
         (contested,) = count_values(partitions, listing, Occurrences.distinct_details, least=2)
-        return cls(dict(sorted(owner for found in partitions.collect(owners) for owner in found)))
+        return cls(_owners(pa.concat_tables(partitions.collect(spellings))))
 
     def apply(self, records: Records) -> Records:
         if not self.names:
@@ -252,6 +248,23 @@ class MailboxOwners:
         return records.with_values(
             "given_name", rows[at >= 0], pa.array(self.names.values()).take(at[at >= 0])
         )
+
+
+def _owners(rows: pa.Table) -> dict[str, str]:
+    """By key, the commonest given name that the mailbox bears, unless it is part of the usual surname.
+
+    Among a loyal customer's rows, some have the surname or a scrap of it in the box for the given name.
+    """
+    counted = rows.group_by(rows.column_names).aggregate([([], "count_all")])
+    counted = counted.sort_by([(name, "descending") for name in ("count_all", *GIVEN_AND_FAMILY)])
+    usual, owners = dict[int, tuple[str, int]](), dict[str, str]()
+    columns = counted.select([*rows.column_names, "count_all"]).to_pydict().values()
+    for key, email, given, family, times in zip(*columns, strict=True):
+        surname, most_times = usual.setdefault(key, (family, times))
+        borne = len(given) >= SHORTEST_BORNE and given in email.partition("@")[0].replace(family, "")
+        if borne and (times == most_times or given not in surname):
+            owners.setdefault(str(key), given)
+    return dict(sorted(owners.items()))
 
 
 def _with_email_and_date(records: Records) -> tuple[Array, Array]:
