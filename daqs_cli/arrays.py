@@ -58,6 +58,12 @@ def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Futu
         yield future
 
 
+def release_memory() -> None:
+    """Arrow and numpy each keep what they have freed, where neither the other nor a new thread can use it."""
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
+
+
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 

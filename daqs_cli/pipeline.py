@@ -264,7 +264,7 @@ def _until_saved(attempt: Callable[[], Outcome], note: Note) -> Outcome:
 
 def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = False) -> Outcome:
     """`own` is the run that the folder holds."""
-    from daqs_cli.arrays import meanwhile
+    from daqs_cli.arrays import meanwhile, release_memory
     from daqs_cli.runs.continuation import History
     from daqs_cli.runs.corrections import checked_against_sources, corrected
     from daqs_cli.runs.folder import SCHEMA
@@ -282,6 +282,7 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
 
     job.progress("Choosing the golden values")
     ids = resolved.ids
+    release_memory()
     with meanwhile(_reviewed, resolved, tables, schema) as reviewing:
         del resolved  # the lighter one takes its place, before the golden values need the memory
         claims = claims_of(tables, schema, ids)

@@ -1,5 +1,6 @@
 """Operations on whole arrays of strings: folding, patterns and word lists."""
 
+import re
 import string
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
@@ -24,6 +25,8 @@ _END_OF_ALPHABETS = 0x0530
 _OPTIONAL_MARKS = (*range(0x0591, 0x05BE), *range(0x05BF, 0x05C8), 0x0640, *range(0x064B, 0x0660), 0x0670)
 # A UTF-8 lead byte and the next, as Windows-1252 shows them. Only such values are worth a call of ftfy.
 _MAY_BE_MISDECODED = r"[\x{C2}-\x{F0}][\x{80}-\x{BF}ŒœŠšŸŽžƒˆ˜\x{2013}-\x{2122}]"
+_ASCII_RANGES = {r"\pL": "A-Za-z", r"\p{Lu}": "A-Z", r"\p{Ll}": "a-z", r"\pN": "0-9"}
+_ESCAPE = r"\\p(?:\w|\{\w+\})|\\."
 _LOST_LETTER = r"\x{FFFD}|\pL\?|\?\pL"
 
 
@@ -117,7 +120,7 @@ def mend_encoding(values: pa.Array) -> pa.Array:
 
 def is_garbled(values: pa.Array) -> Array:
     """Which values were mis-decoded, or have lost a letter to a question mark."""
-    garbled = ~mask(pc.string_is_ascii(values)) | holding(values, "?")
+    garbled = beyond_ascii(values) | holding(values, "?")
     if garbled.any():
         some = values.filter(garbled)
         garbled[garbled] = mask(pc.not_equal(some, mend_encoding(some))) | matches(some, _LOST_LETTER)
@@ -132,7 +135,7 @@ def _plain_letters(values: pa.Array) -> pa.Array:
 
 def unaccent(values: pa.Array) -> pa.Array:
     values = whole(values).fill_null("")
-    return rewrite(values, ~mask(pc.string_is_ascii(values)), _plain_letters)
+    return rewrite(values, beyond_ascii(values), _plain_letters)
 
 
 def fold(values: pa.Array) -> pa.Array:
@@ -181,15 +184,43 @@ def replace_words(folded: pa.Array, standard: Mapping[str, str], separator: str 
     return pc.binary_join(pa.ListArray.from_arrays(lists.offsets, tokens), separator)
 
 
+def beyond_ascii(values: pa.Array) -> Array:
+    """Which values have other characters. Most columns have none, which one look at their bytes shows."""
+    return (
+        np.zeros(len(values), bool) if _is_all_ascii(values) else mask(pc.invert(pc.string_is_ascii(values)))
+    )
+
+
+def _is_all_ascii(values: pa.Array) -> bool:
+    return bool(string_bytes(values)[0].max(initial=0) < 128)
+
+
+def _fitted(pattern: str, values: pa.Array) -> str:
+    """A class of all the world's letters is slow to compile and to run, and ASCII text does not need it."""
+    return _for_ascii(pattern) if r"\p" in pattern and _is_all_ascii(values) else pattern
+
+
+@cache
+def _for_ascii(pattern: str) -> str:
+    def narrowed(found: re.Match[str]) -> str:
+        if found[0].startswith("["):
+            return re.sub(_ESCAPE, lambda escape: _ASCII_RANGES.get(escape[0], escape[0]), found[0])
+        return f"[{_ASCII_RANGES[found[0]]}]" if found[0] in _ASCII_RANGES else found[0]
+
+    return re.sub(rf"\[(?:\\.|[^\]\\])+\]|{_ESCAPE}", narrowed, pattern)
+
+
 def extract(values: pa.Array, pattern: str) -> dict[str, pa.Array]:
     """The pattern's named groups; all empty where it does not match."""
-    found = pc.extract_regex(values, pattern)
+    found = pc.extract_regex(values, _fitted(pattern, values))
     return {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
 
 
 def matches(values: pa.Array, pattern: str) -> Array:
     # Each call compiles its pattern, which can take longer than thousands of values do.
-    return mask(pc.match_substring_regex(values, pattern)) if len(values) else np.zeros(0, bool)
+    return (
+        mask(pc.match_substring_regex(values, _fitted(pattern, values))) if len(values) else np.zeros(0, bool)
+    )
 
 
 def holding(values: pa.Array | pa.ChunkedArray, characters: str) -> Array:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, flat_parallel_map, sorted_distinct, whole
+from daqs_cli.arrays import Array, flat_parallel_map, release_memory, sorted_distinct, whole
 from daqs_cli.reconciliation.claims import Claims, index_claims
 from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed
 from daqs_cli.reconciliation.lone import LoneRows
@@ -23,8 +23,9 @@ from daqs_cli.schema.attributes import OWN_COLUMNS
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.write.formats import as_text
 
-PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
-PART_BYTES = 40_000_000  # a part is copied some four times as it is worked on
+PART_ROWS = 130_000  # in smaller parts, the same names and towns are cleaned again too often
+PART_BYTES = 16_000_000  # a part is copied some four times as it is worked on
+LEAST_PART_ROWS = 50_000  # however wide they are, since each column of a part costs some milliseconds
 
 
 class ReconciledPart(NamedTuple):
@@ -61,22 +62,25 @@ def golden_and_summary(
 ) -> tuple[pa.Table, dict[str, Any], Sequence[str]]:
     """For claims from `stack_claims`. The last are the notes on the settings."""
     keys, values = index_claims(table.select(OWN_COLUMNS)), table.drop_columns(list(OWN_COLUMNS))
-    count, cores = max(len(table) // PART_ROWS, values.nbytes // PART_BYTES) + 1, pa.cpu_count()
+    count = (
+        max(len(table) // PART_ROWS, min(values.nbytes // PART_BYTES, len(table) // LEAST_PART_ROWS - 1)) + 1
+    )
+    cores = pa.cpu_count()
     part_of = part_numbers(keys.entity, count if count < cores else count + -count % cores)
 
     def claims_of(chosen: Array) -> Claims:
-        rows = values.filter(chosen[keys.entity])
-        return replace(
-            keys.of_entities(chosen), values={name: whole(rows[name]) for name in rows.column_names}
-        )
+        rows = pa.array(chosen[keys.entity])
+        own = {name: whole(values[name].filter(rows)) for name in values.column_names}
+        return replace(keys.of_entities(chosen), values=own)
 
     def visit(look: Callable[[Claims], Any]) -> list[Any]:
         parts = sorted_distinct(np.append(0, part_of)).tolist()
         return flat_parallel_map(lambda part: look(claims_of(part_of == part)), parts)
 
     model = learn_from_sample(claims_of(keys.drawn(keys.row_counts())), workload, schema, None, visit)
+    release_memory()
     goldens, figures, unmerged = zip(*visit(partial(reconcile_part, model)), strict=True)
-    pa.default_memory_pool().release_unused()  # Arrow would keep from numpy what saving the run needs
+    release_memory()
     # A part lacks the spare columns that it left empty.
     golden = pa.concat_tables(goldens, promote_options="default")
     names = [name for name in ("entity", *model.attributes) if name in golden.column_names]

@@ -107,6 +107,7 @@ class SameRow:
             *-self.held,
         )
         self.best = self._best_rows()
+        self.most_obeyed = group_max(self.group, self.obeys, len(self.entities), self.obeys.min(initial=0))
 
     def defaults(self, cells: Mapping[str, Cells]) -> dict[str, Cells]:
         whole = {}
@@ -119,7 +120,10 @@ class SameRow:
         """The choices, with the other parts from the row that has the first part's."""
         leader = chosen[self.names[0]][self.entities]
         leads = (self.held[0] == leader[self.group]) & (self.held[0] >= 0)
-        parts = self._completed(self._best_rows(self.obeys, leads))
+        # Where the best row has the leader, and no other row obeys more, it stays the best.
+        stays = (leads & (self.obeys == self.most_obeyed[self.group]))[self.best]
+        others = self._best_rows(self.obeys, leads, among=~stays[self.group])
+        parts = self._completed(np.where(stays, self.best, others))
         if self.led:  # whose cell a cost may have emptied, or an address may have decided
             parts[0] = np.where(self.obeys[self.best] > 0, parts[0], leader)
         return self._choices(chosen, parts)
@@ -147,20 +151,22 @@ class SameRow:
             rows = np.where(group_any(self.group[untried], len(rows)), self._best_rows(untried), rows)
         return self._choices(chosen, best)
 
-    def _best_rows(self, *first: Array) -> Array:
-        return best_of(self.group, len(self.entities), *first, *self.merits)
+    def _best_rows(self, *first: Array, among: Array | None = None) -> Array:
+        return best_of(self.group, len(self.entities), *first, *self.merits, among=among)
 
     def _completed(self, rows: Array) -> Array:
         """[part, entity]: the parts of one row each, with its gaps filled from rows that agree with it."""
-        held, chosen = self.held, self.held[:, rows]
-        theirs = chosen[:, self.group]
+        chosen = self.held.take(rows, axis=1)
+        others = np.flatnonzero((chosen < 0).any(axis=0)[self.group])
+        held, group = self.held.take(others, axis=1), self.group[others]
+        theirs = chosen.take(group, axis=1)
         fits = held[self.shared] == theirs[self.shared]
         if not self.led:
-            fits |= ~self.shared_in_dispute
-            fits &= ((held == theirs) | (held < 0) | (theirs < 0)).all(axis=0) & ~self.outdated
+            fits |= ~self.shared_in_dispute[others]
+            fits &= ((held == theirs) | (held < 0) | (theirs < 0)).all(axis=0) & ~self.outdated[others]
         gaps = [
-            pick(own, best_of(self.group, len(rows), chance, -own, among=fits & (own >= 0)), -1)
-            for own, chance in zip(held, self.likely, strict=True)
+            pick(own, best_of(group, len(rows), chance[others], -own, among=fits & (own >= 0) & gap), -1)
+            for own, chance, gap in zip(held, self.likely, theirs < 0, strict=True)
         ]
         return np.where(self.settled, self.default, np.where(chosen >= 0, chosen, gaps))
 

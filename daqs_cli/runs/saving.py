@@ -18,7 +18,7 @@ from daqs_cli.runs.outcome import Outcome
 from daqs_cli.runs.prepared import LEAST_ROWS_STORED, Prepared
 from daqs_cli.runs.review import is_typed_over, with_decisions
 from daqs_cli.runs.state import State
-from daqs_cli.runs.transaction import checksum, commit, stage, staged_ahead
+from daqs_cli.runs.transaction import ANY_CONTENT, checksum, commit, stage, staged_ahead
 from daqs_cli.schema.edits import LASTING_KEYS, apply_edits, edits_between, for_sources, has_other_edits
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.json_text import encode_json
@@ -86,16 +86,16 @@ def _contents(outcome: Outcome, state: State, report: str) -> dict[str, bytes | 
     matching = outcome.resolved.matching
     model = matching.scorer.model.to_json(matching.scorer.records)
     return {
-        names.GOLDEN: _csv(outcome.golden),
+        names.PREPARED: _prepared(matching.store, outcome.tables),
+        names.RECORDS: _npy(*state.index.signatures, state.ids, state.fitted_to),
         names.CLAIMS: _csv(outcome.claims),
+        names.STATISTICS: matching.store.statistics.save,
+        names.GOLDEN: _csv(outcome.golden),
         names.CHANGES: _csv(outcome.resolved.changes),
         names.REPORT: report.encode(),
         names.SCHEMA: encode_json(state.schema.to_json()),
         names.MODEL: encode_json({"format_version": FORMAT_VERSION, "kind": "match-model", **model}),
         names.COSTS: encode_json(outcome.costs),
-        names.STATISTICS: matching.store.statistics.save,
-        names.PREPARED: _prepared(matching.store, outcome.tables),
-        names.RECORDS: _npy(*state.index.signatures, state.ids, state.fitted_to),
         names.DEPARTED: _npy(*state.departed.facts),
     }
 
@@ -211,7 +211,9 @@ def _expendable(own: RunFolder, continued: bool) -> dict[str, str | None]:
     """For each file, the checksum with which it holds nothing of the user's that this run would lose."""
     expendable: dict[str, str | None] = dict(own.checksums)
     for name in names.FILES:
-        if name.endswith((".npy", ".npz")) or (not own.checksums and _seems_untouched(own, name)):
+        if name.endswith((".npy", ".npz")):
+            expendable[name] = ANY_CONTENT
+        elif not own.checksums and _seems_untouched(own, name):
             expendable[name] = checksum(own.path / name)
 
     def schema_is_taken_over() -> bool:

@@ -9,7 +9,7 @@ A file is deleted only if its checksum shows that nobody has written in it; any 
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import count
@@ -30,6 +30,7 @@ from daqs_cli.tables.write.atomic import (
 LOCK, PENDING, COMMITTED = ".daqs-lock", ".daqs-pending", ".daqs-committed"
 LOCK_WAIT_SECONDS = 300  # far longer than moving and checking the files takes at any size tried
 READ_BYTES = 1 << 20
+ANY_CONTENT = "*"  # stands for the checksum of a file in which nobody can type
 
 T = TypeVar("T")
 
@@ -219,10 +220,10 @@ def _undo(folder: Path, journal: Mapping[str, _Entry]) -> None:
             _beside(path, "old").replace(_real(path))
 
 
-def _dispose(file: Path, place: Path, expendable: Iterable[str | None]) -> Path | None:
+def _dispose(file: Path, place: Path, expendable: Collection[str | None]) -> Path | None:
     """Delete the file if it has one of these checksums. Else keep it, under a name like that of its place."""
     with write_errors(place):
-        if (found := checksum(file)) is None or found in expendable:
+        if ANY_CONTENT in expendable or (found := checksum(file)) is None or found in expendable:
             file.unlink(missing_ok=True)
             return None
         place = _real(place) if place.is_symlink() else place

@@ -9,8 +9,9 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import encode, mask
+from daqs_cli.arrays import encode
 from daqs_cli.strings import (
+    beyond_ascii,
     drop_decimal_zero,
     holding,
     lengths,
@@ -39,7 +40,7 @@ def unwrapped(values: pa.Array, column: Column) -> pa.Array:
     values = rewrite(values, starting_with(values, b"'="), _replacing(_KEPT_AS_TEXT, r"\1\2"))
     values = rewrite(values, starting_with(values, b"0"), _replacing(_NO_DATE, ""))
     values = rewrite(values, holding(values, "&"), _by_distinct(_unescaped))
-    values = rewrite(values, ~mask(pc.string_is_ascii(values)), _by_distinct(mend_encoding))
+    values = rewrite(values, beyond_ascii(values), _by_distinct(mend_encoding))
     if column.measure in _CODES or column.role == KEY:
         values = rewrite(values, holding(values, "+"), _without_exponent)
         values = rewrite(values, holding(values, "."), _as_whole_numbers)

@@ -1,5 +1,6 @@
 """Merging people's names: the best spelling, initials, and the layout of the first file."""
 
+import string
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, pick, positions, put
+from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, pick, positions, put, string_bytes
 from daqs_cli.strings import Parts, extract, fold, join_filled, lengths, matches, squash
 from daqs_cli.types.base import Abbreviation, ValueType, case_ranks
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, Column
@@ -131,6 +132,11 @@ class Unswap:
 
     def apply(self, values: Columns, claims: StackedRows) -> Columns:
         rows = np.flatnonzero(np.bincount(claims.entity)[claims.entity] > 1)
+        rows = rows[
+            _may_be_mirrored(
+                claims.entity[rows], *(_initials(values[name], rows) for name in (self.given, self.family))
+            )
+        ]
         given, family = values[self.given].take(rows), values[self.family].take(rows)
         entity, first, last = (
             mix(claims.entity[rows]),
@@ -156,6 +162,24 @@ class Unswap:
 
     def _surplus_of(self, names: pa.Array) -> Array:
         return pick(self.given_surplus, positions(squash(names), self.names), 0)
+
+
+def _initials(names: pa.Array, rows: Array) -> Array:
+    """A bit for the first letter of each of these names; all bits if it starts with no plain letter."""
+    data, offsets = string_bytes(names)
+    bits = np.full(256, np.iinfo(np.uint32).max, np.uint32)
+    for letters in (string.ascii_lowercase, string.ascii_uppercase):
+        bits[list(letters.encode())] = 1 << np.arange(len(letters))
+    starts = offsets[rows]
+    return bits[np.append(data, np.uint8(0))[starts] * (offsets[rows + 1] > starts)]
+
+
+def _may_be_mirrored(entity: Array, first: Array, last: Array) -> Array:
+    """Whether the initials of each row stand the other way round in its entity, which spares most rows."""
+    firsts, lasts = np.zeros((2, entity.max(initial=0) + 1), np.uint32)
+    np.bitwise_or.at(firsts, entity, first)
+    np.bitwise_or.at(lasts, entity, last)
+    return (first & lasts[entity] > 0) & (last & firsts[entity] > 0)
 
 
 def learn_unswap(sample: StackedRows, given: str, family: str) -> Unswap:
