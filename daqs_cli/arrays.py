@@ -1,5 +1,7 @@
 """The array operations that stand in for loops over rows."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -61,7 +63,8 @@ def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Futu
 def release_memory() -> None:
     """Arrow and numpy each keep what they have freed, where neither the other nor a new thread can use it."""
     pa.default_memory_pool().release_unused()
-    pa.system_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:

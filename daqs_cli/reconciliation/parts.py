@@ -23,8 +23,8 @@ from daqs_cli.schema.attributes import OWN_COLUMNS
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.write.formats import as_text
 
-PART_ROWS = 130_000  # in smaller parts, the same names and towns are cleaned again too often
-PART_BYTES = 16_000_000  # a part is copied some four times as it is worked on
+PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
+PART_BYTES = 25_000_000  # a part is copied some four times as it is worked on
 LEAST_PART_ROWS = 50_000  # however wide they are, since each column of a part costs some milliseconds
 
 

@@ -14,8 +14,10 @@ from daqs_cli.tables.json_text import json_values, one_line
 from daqs_cli.tables.partitioned import Partitioned
 from daqs_cli.tables.table import SEPARATOR_NAMES
 
-BATCH_ROWS = 16_384  # a batch's columns stay in the processor's cache
-BATCHES_PER_CORE = 4  # encoded before any is written; the rest of a large file waits, which saves memory
+BATCH_BYTES = (
+    8_000_000  # in smaller batches, threads spend their time handing each other the interpreter lock
+)
+BATCHES_PER_CORE = 2  # encoded before any is written; the rest of a large file waits, which saves memory
 
 Pieces = Iterator[bytes | memoryview]
 
@@ -59,10 +61,14 @@ def table_pieces(
 
 
 def in_batches(table: pa.Table, lines_of: Callable[[pa.RecordBatch], pa.StringArray]) -> Pieces:
-    batches = [batch for batch in table.to_batches(BATCH_ROWS) if batch.num_rows]
-    at_once = BATCHES_PER_CORE * pa.cpu_count()
-    for start in range(0, len(batches), at_once):
-        for lines in parallel_map(lines_of, batches[start : start + at_once]):
+    rows = BATCH_BYTES * len(table) // max(table.nbytes, 1) + 1
+    starts, at_once = range(0, len(table), rows), BATCHES_PER_CORE * pa.cpu_count()
+
+    def lines_from(start: int) -> pa.StringArray:
+        return lines_of(pa.concat_batches(table.slice(start, rows).to_batches()))
+
+    for first in range(0, len(starts), at_once):
+        for lines in parallel_map(lines_from, starts[first : first + at_once]):
             yield string_bytes(lines)[0].data
 
 
