@@ -17,6 +17,7 @@ from daqs_cli.resources import config_path, load_config
 Parts = dict[str, pa.Array]  # the parts of each value, by name; empty where one is absent
 
 _SPACE, _DROP = ord(" "), 0
+_BYTES_PER_LOOK = 32  # searching so many bytes costs as much as looking at the first of one value
 _VALUES_PER_SEARCH = 2  # finding the value that one byte is in costs as much as looking through this many
 # Latin, Greek and Cyrillic lie below this. Later scripts stay as they are, since a Latin
 # spelling would make one name of many (Chinese homophones, Arabic without vowels).
@@ -242,7 +243,8 @@ def holding(values: pa.Array | pa.ChunkedArray, characters: str) -> Array:
 
 def starting_with(values: pa.Array, first_bytes: bytes) -> Array:
     data, offsets = string_bytes(values)
-    if not len(data):
+    is_short = len(data) <= _BYTES_PER_LOOK * len(values)
+    if not len(data) or (is_short and not any(map(data.tobytes().__contains__, first_bytes))):
         return np.zeros(len(values), bool)
     wanted = np.zeros(256, bool)
     wanted[list(first_bytes)] = True

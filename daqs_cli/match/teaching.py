@@ -106,7 +106,7 @@ def best_questions(
         # The answer takes a matrix of rank one off the covariance, so both sums follow without `moves`.
         move = covariance @ traits[at] * np.sqrt(gain[at])
         shared = traits @ move
-        mends += shared * (shared * (move @ stakes @ move) - traits @ (2 * covariance @ stakes @ move))
+        mends += shared * (shared * (move @ stakes @ move) - traits @ (covariance @ (2 * (stakes @ move))))
         variance -= shared**2
         covariance -= np.outer(move, move)
         # The answered pair is no longer at stake.

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, group_any, parallel_map, whole
+from daqs_cli.arrays import Array, group_any, hash_strings, mix, parallel_map, whole
 from daqs_cli.errors import DaqsError
 from daqs_cli.reconciliation.cells import Cells
 from daqs_cli.reconciliation.claims import Claims
@@ -32,7 +32,8 @@ def baselines_of(
     cells: Mapping[str, Cells], groups: Sequence[SameRow], ids: pa.Array, seed: int
 ) -> dict[str, dict[str, Array]]:
     """Each baseline's choices by attribute. Of an address it chooses the street, and the rest follows."""
-    choices = parallel_map(lambda each: baseline_choices(each, ids, seed), cells.values())
+    draws = mix(hash_strings(ids) ^ np.uint64(seed))
+    choices = parallel_map(lambda each: baseline_choices(each, draws), cells.values())
     baselines = {}
     for strategy in BASELINES:
         chosen = {name: each[strategy] for name, each in zip(cells, choices, strict=True)}

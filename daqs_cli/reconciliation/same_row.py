@@ -92,7 +92,7 @@ class SameRow:
         # What the user settles, or says of the sources, outranks the dates of the rows.
         stated = [at for at, each in enumerate(parts) if each.trust.exact]
         outdated = np.array([pick(each.found.defect, own, 0) == Defect.OUTDATED for each, own in columns])
-        self.outdated = outdated.any(axis=0)
+        self.outdated: Array = outdated.sum(axis=0) > 0
         self.merits: tuple[Any, ...] = (
             (self.held >= 0).any(axis=0) & (claims.source[rows] != claims.verified),
             self.obeys,
@@ -157,7 +157,7 @@ class SameRow:
     def _completed(self, rows: Array) -> Array:
         """[part, entity]: the parts of one row each, with its gaps filled from rows that agree with it."""
         chosen = self.held.take(rows, axis=1)
-        others = np.flatnonzero((chosen < 0).any(axis=0)[self.group])
+        others = np.flatnonzero(chosen.min(axis=0, initial=0)[self.group] < 0)
         held, group = self.held.take(others, axis=1), self.group[others]
         theirs = chosen.take(group, axis=1)
         fits = held[self.shared] == theirs[self.shared]

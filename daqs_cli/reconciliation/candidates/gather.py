@@ -208,6 +208,8 @@ def _votes(candidate: Array, source: Array, entity_of: Array) -> Votes:
     weight = np.ones(len(rows), np.float32)
     split = np.flatnonzero(in_longer_run(entity_of)[candidate])
     if rows[split].max(initial=0) > 1:
-        witness, _ = encode(pa.array(pack(entity_of[candidate[split]], source[split])))
+        witness = run_numbers(run_starts(entity_of[candidate[split]]))
+        if source.min() < source.max():
+            witness, _ = encode(pa.array(pack(witness, source[split])))
         weight[split] = rows[split] / group_max(witness, rows[split], len(split), 0)[witness]
     return Votes(candidate, source, rows, weight)

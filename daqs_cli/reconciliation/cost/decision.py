@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from math import prod
 
 import numpy as np
-import pyarrow as pa
 
 from daqs_cli.arrays import (
     TIE,
@@ -12,7 +11,6 @@ from daqs_cli.arrays import (
     best_of,
     group_any,
     group_max,
-    hash_strings,
     mix,
     parallel_map,
     rank_in_run,
@@ -127,8 +125,11 @@ def _options(cells: Cells, classes: ValueClasses) -> Array:
     return options
 
 
-def baseline_choices(cells: Cells, ids: pa.Array, seed: int) -> dict[str, Array]:
-    """Each baseline's candidate for each entity. A settled cell, or one without votes, keeps its default."""
+def baseline_choices(cells: Cells, draws: Array) -> dict[str, Array]:
+    """Each baseline's candidate for each entity. A settled cell, or one without votes, keeps its default.
+
+    `draws` has a random number for each entity.
+    """
     found, votes = cells.found, cells.found.votes
     if not found.contested.any():
         return dict.fromkeys(BASELINES, cells.default)
@@ -148,11 +149,11 @@ def baseline_choices(cells: Cells, ids: pa.Array, seed: int) -> dict[str, Array]
     likeliest[entity] = cells.likeliest()[entity]
     count = np.bincount(place, weight)
     # Within an entity the candidates are in an order that depends on their content alone.
-    lot = mix(mix(hash_strings(ids.take(entity)) ^ np.uint64(seed)) + rank_in_run(entity).astype(np.uint64))
-    choices = (
-        likeliest,
-        winners(group_max(place, reliability, len(candidates), 0), count),
-        winners(count, lot),
-        winners(np.bincount(place, weight * reliability)),
-    )
+    lot = mix(draws[entity] + rank_in_run(entity).astype(np.uint64))
+    if len(reliability) and 0 < reliability.min() == reliability.max():
+        most_reliable = weighted = winners(count)
+    else:
+        most_reliable = winners(group_max(place, reliability, len(candidates), 0), count)
+        weighted = winners(np.bincount(place, weight * reliability))
+    choices = (likeliest, most_reliable, winners(count, lot), weighted)
     return dict(zip(BASELINES, choices, strict=True))
