@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import RLock
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
-from daqs_cli.arrays import Array, encode_hashes, hash_strings, to_numpy
+from daqs_cli.arrays import TIE, Array, batches_of, encode_hashes, hash_strings, string_bytes, to_numpy
 from daqs_cli.strings import digits, lengths, total_bytes
 from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.terms import TermVectors, goes_by_words
 from daqs_cli.types.words import Words
 
-# Converting a field's whole vocabulary pays once the strings asked for are one in this many of it.
-VOCABULARY_ONE_IN = 8
-
-
-_DERIVING = RLock()  # threads reach the same field together, and would each do the work
+# What each byte adds to a value's `_character_sums`. A character of several bytes counts by its first.
+_CHARACTER_TERMS = np.array(
+    [0 if 0x80 <= byte < 0xC0 else 4 ** (byte % 32) for byte in range(256)], np.uint64
+)
+# Threads reach the same field together, and would each do the work. Kept apart, as no lock can be pickled.
+_LOCKS: WeakKeyDictionary["Values", RLock] = WeakKeyDictionary()
 
 
 class Values:
@@ -57,16 +59,22 @@ class Values:
 
     def derived(self, function: Callable[[pa.Array], Any]) -> Any:
         if function not in self._derived:
-            with _DERIVING:
+            with _LOCKS.setdefault(self, RLock()):
                 if function not in self._derived:
                     self._derived[function] = function(self.strings)
         return self._derived[function]
 
-    def texts(self, codes: Array) -> Array:
-        """Python strings for rapidfuzz: made once for a small vocabulary, else for these codes alone."""
-        if len(self) <= VOCABULARY_ONE_IN * len(codes) or to_numpy in self._derived:
-            return self.derived(to_numpy)[codes]
-        return to_numpy(self.strings.take(codes))
+
+def _character_sums(values: pa.Array) -> Array:
+    """For each value a number that stands for its characters, in any order."""
+
+    def of_batch(batch: pa.Array) -> Array:
+        data, offsets = string_bytes(batch)
+        running = np.zeros(len(data) + 1, np.uint64)
+        np.cumsum(_CHARACTER_TERMS.take(data), out=running[1:])
+        return np.diff(running.take(offsets))
+
+    return np.concatenate([of_batch(batch) for batch in batches_of(values)])
 
 
 def _measurement(function: Callable[["Pairs"], Array]) -> Any:
@@ -111,17 +119,27 @@ class Pairs:
             vars(self)[function.__name__] = function(self)
         return vars(self)[function.__name__]
 
-    @_measurement
-    def texts(self) -> Array:
-        return self.values.texts(np.concatenate([self.left, self.right])).reshape(2, -1)
+    def texts(self) -> tuple[list[str], list[str]]:
+        return self.sides(lambda strings: to_numpy(strings).tolist())
 
     def measure(self, scorer: Callable[..., float], dtype: type = np.int32) -> Array:
-        return process.cpdist(self.texts[0].tolist(), self.texts[1].tolist(), scorer=scorer, dtype=dtype)
+        return process.cpdist(*self.texts(), scorer=scorer, dtype=dtype)
 
     @_measurement
     def edits(self) -> Array:
         """Insertions, deletions, substitutions and swaps of neighbours."""
         return self.measure(OSA.distance)
+
+    @_measurement
+    def unshared(self) -> Array:
+        """At least so many characters are in one value and not in the other.
+
+        This costs a twentieth of `edits`, and rules most pairs out. Each such character adds a power of two
+        to the difference of the two sums, or takes one away, and `x ^ 3x` has a bit for each of the fewest
+        such powers that make up `x`.
+        """
+        difference = np.subtract(*self.derived(_character_sums))
+        return np.bitwise_count(difference ^ difference * np.uint64(3))
 
     @_measurement
     def shorter(self) -> Array:
@@ -135,10 +153,23 @@ class Pairs:
     def cosine(self) -> Array:
         return self.values.terms.cosine(self.left, self.right)
 
-    @property
-    def only_additions(self) -> Array:
-        """The longer value is the shorter with characters added."""
-        return self.edits == self.longer - self.shorter
+    @_measurement
+    def may_be_additions(self) -> Array:
+        return self.unshared <= self.longer - self.shorter
+
+    def only_additions(self, likely: Array) -> Array:
+        """`likely`, and the longer value is the shorter with characters added."""
+        return self.also(
+            likely & self.may_be_additions, lambda some: some.edits == some.longer - some.shorter
+        )
+
+    def may_be_within(self, edits: int) -> Array:
+        """An edit changes the length by one character, or else exchanges one."""
+        return self.unshared + self.longer - self.shorter <= 2 * edits
+
+    def within(self, edits: int, likely: Array | bool = True) -> Array:
+        """`likely`, and so many edits apart at most."""
+        return self.also(likely & self.may_be_within(edits), lambda some: some.edits <= edits)
 
 
 Test = Callable[[Pairs], Array]
@@ -146,7 +177,7 @@ Test = Callable[[Pairs], Array]
 
 def within_edits(most: int, from_length: int) -> Test:
     """Short values are a few edits from anything, so the longer must have `from_length` characters."""
-    return lambda pairs: (pairs.edits <= most) & (pairs.longer >= from_length)
+    return lambda pairs: pairs.within(most, pairs.longer >= from_length)
 
 
 def begins_with_other(from_length: int) -> Test:
@@ -159,7 +190,7 @@ def ends_with_other(from_length: int) -> Test:
 
 def _holds_other(scorer: Callable[..., float], from_length: int) -> Test:
     return lambda pairs: pairs.also(
-        pairs.only_additions & (pairs.shorter >= from_length),
+        pairs.may_be_additions & (pairs.shorter >= from_length),
         lambda some: some.measure(scorer) == some.shorter,
     )
 
@@ -175,7 +206,7 @@ def part_of_other(from_length: int) -> Test:
 def abbreviates(pairs: Pairs) -> Array:
     """The shorter value begins like the longer and its letters follow in order: Fla., Florida."""
     return pairs.also(
-        pairs.only_additions,
+        pairs.may_be_additions,
         lambda some: (
             (some.measure(Prefix.similarity) > 0) & (some.measure(LCSseq.similarity) == some.shorter)
         ),
@@ -185,7 +216,8 @@ def abbreviates(pairs: Pairs) -> Array:
 def similar(share: float) -> Test:
     """At least this share of the two values' characters are common to both, in order."""
     return lambda pairs: pairs.also(
-        pairs.edits <= 2 * (1 - share) * pairs.longer,
+        np.maximum(pairs.unshared, pairs.longer - pairs.shorter)
+        <= (1 - share + TIE) * (pairs.longer + pairs.shorter),
         lambda some: some.measure(Indel.normalized_similarity, np.float32) >= share,
     )
 

@@ -152,7 +152,7 @@ def _is_local_form(short: pa.Array, full: pa.Array) -> Array:
 
 def _neighbouring(pairs: Pairs) -> Array:
     return pairs.also(
-        pairs.edits <= EXTENSION_DIGITS,
+        pairs.may_be_within(EXTENSION_DIGITS),
         lambda some: some.measure(Prefix.similarity) >= some.longer - EXTENSION_DIGITS,
     )
 

@@ -11,7 +11,8 @@ from daqs_cli.match.model.score import Scorer
 PAIRS_AT_ONCE = 8_192  # so that their rows of signatures stay in the processor's cache
 SLOTS_PER_FIELD = 2  # of a field with several values; each slot is held against each, so more cost much
 ALIGNED_COLUMNS = 16  # numpy gathers and multiplies rows of a multiple of this a third faster
-MOST_FITTED_BITS = 20  # how hopeless or how certain a pair is beyond this does not matter
+MOST_FITTED_BITS = 12  # how hopeless or how certain a pair is beyond this does not matter
+FITTING_ROUNDS = 5  # the factors move little after these
 
 
 def _side_by_side(columns: list[Array]) -> Array:
@@ -60,10 +61,18 @@ class PreFilter:
 
     @classmethod
     def fitted(cls, signatures: Signatures, left: Array, right: Array, bits: Array) -> "PreFilter":
-        """By least squares, to the true scores of a sample of pairs."""
+        """By least squares, to the true scores of a sample of pairs.
+
+        Each round leaves out the pairs that are rightly found hopeless or certain, so that the estimate is
+        best where it decides.
+        """
         terms = np.column_stack([*signatures.terms(left, right), np.ones(len(left))])
-        normal = terms.T @ terms + np.eye(terms.shape[1])
-        factors = np.linalg.solve(normal, terms.T @ np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS))
+        scores = np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS)
+        some, wanted = terms, scores
+        for _ in range(FITTING_ROUNDS):
+            factors = np.linalg.solve(some.T @ some + np.eye(terms.shape[1]), some.T @ wanted)
+            settled = (scores != bits) & (terms @ factors * np.sign(bits) > MOST_FITTED_BITS)
+            some, wanted = terms[~settled], scores[~settled]
         # Rounded, so that sums are exact and the same on any processor.
         return cls(signatures, (np.rint(factors[:-1] * 64) / 64).astype(np.float32).reshape(2, -1))
 

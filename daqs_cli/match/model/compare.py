@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, parallel_map
 from daqs_cli.match import tuning
 from daqs_cli.match.model.profiles import Holdings, Profiles
 from daqs_cli.match.prepare.fields import Field
@@ -15,6 +15,7 @@ from daqs_cli.types.pairs import Pairs
 SAME, ELSEWHERE, DIFFERENT = 0, -2, -1  # positions among the levels; the measure's own levels lie between
 # Starting values for a value in the wrong box.
 MISPLACED, NEVER, IN_BOTH_BY_CHANCE = 0.01, 1e-6, 0.0005
+FEW_PAIRS = 2_000  # threads would cost more than they save
 
 
 def comparison_levels(measure: Measure) -> list[Level]:
@@ -106,21 +107,25 @@ def _nameless(records: Records, profiles: Profiles, chosen: Array) -> Array:
 def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> Comparison:
     everything = list(zip(records.fields, profiles.holdings, strict=True))
     left, right = left.astype(np.intp), right.astype(np.intp)  # else numpy converts them for every gather
-    fields, sharers = [], np.zeros(len(left), np.float32)
-    for field, holdings in everything:
+    sharers = np.zeros(len(left), np.float32)
+
+    def compared(item: tuple[Field, Holdings]) -> Compared:
+        field, holdings = item
         pair, share, ours, theirs = _value_pairs(holdings, left, right)
         against = np.array([each.against for each in comparison_levels(field.measure)])
         level, unequal = np.zeros(len(pair), np.int8), np.flatnonzero(ours != theirs)
-        pairs = Pairs(field.values, ours[unequal], theirs[unequal])
-        level[unequal] = _levels(field, pairs)
+        pairs = Pairs(field.values, ours.take(unequal), theirs.take(unequal))
+        level[unequal] = _levels(field, pairs) % np.int8(len(against))
         if field is records.name_field and len(unequal):
             near = unequal[pairs.cosine >= tuning.LEAST_LIKENESS]
             sharers[pair[near]] = field.values.words.sharers(ours[near], theirs[near])
         for other in (item for item in everything if item[0].name in field.measure.mistaken_for):
-            far, hashes = np.flatnonzero(against[level]), field.values.hashes
+            far, hashes = unequal[against.take(level.take(unequal))], field.values.hashes
             sides = hashes[ours[far]], hashes[theirs[far]], left[pair[far]], right[pair[far]]
-            level[far[_misplaced(*sides, *other)]] = ELSEWHERE
-        fields.append(Compared(pair, share, ours, theirs, level % np.int8(len(against))))
+            level[far[_misplaced(*sides, *other)]] = len(against) + ELSEWHERE
+        return Compared(pair, share, ours, theirs, level)
+
+    fields = parallel_map(compared, everything) if len(left) > FEW_PAIRS else list(map(compared, everything))
     return Comparison(
         fields,
         profiles.sources[left] & profiles.sources[right],

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix, parallel_map, run_starts
+from daqs_cli.arrays import Array, mix, run_starts
 from daqs_cli.match import tuning
 from daqs_cli.match.blocking.selection import Sample, random_pairs
 from daqs_cli.match.model.bits import probability
@@ -34,7 +34,7 @@ class Fitter:
     def of(cls, store: Store, sample: Sample) -> "Fitter":
         records, profiles = sample.records, record_profiles(sample.records)
         both = [(sample.left, sample.right), sample.random]
-        sampled, unrelated = parallel_map(lambda pairs: compare(records, profiles, *pairs), both)
+        sampled, unrelated = (compare(records, profiles, *pairs) for pairs in both)
         return cls(store, sample, sampled, unrelated)
 
     def by_em(self) -> tuple[Scorer, Array]:

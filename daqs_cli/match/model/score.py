@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.arrays import Array, flat_parallel_map
 from daqs_cli.match import tuning
 from daqs_cli.match.model.alternatives import Alternative, alternatives_of
 from daqs_cli.match.model.bits import add_bits, echoing, sometimes
@@ -247,7 +247,7 @@ class Scorer:
 
     def score(self, profiles: Profiles, left: Array, right: Array) -> Array:
         chunks = [slice(start, start + PAIRS_AT_ONCE) for start in range(0, len(left), PAIRS_AT_ONCE)]
-        scores = parallel_map(lambda some: self._score_some(profiles, left[some], right[some]), chunks)
+        scores = flat_parallel_map(lambda some: self._score_some(profiles, left[some], right[some]), chunks)
         return np.concatenate([np.zeros(0, np.float32), *scores])
 
 

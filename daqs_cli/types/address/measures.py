@@ -108,7 +108,7 @@ def _same_number(pairs: Pairs) -> Array:
 
 def _with_addition(pairs: Pairs) -> Array:
     """12 and 12b."""
-    return _same_number(pairs) & pairs.only_additions
+    return pairs.only_additions(_same_number(pairs))
 
 
 def _both_short(pairs: Pairs) -> Array:

@@ -148,7 +148,7 @@ def _without_particle(pairs: Pairs) -> Array:
         particles = rf"^{any_of(word_list('surname_particles'))}+(...)$"
         return mask(pc.equal(*some.sides(lambda names: pc.replace_substring_regex(names, particles, r"\1"))))
 
-    return pairs.also(pairs.only_additions & (pairs.shorter == len("wit")), bare)
+    return pairs.also(pairs.only_additions(pairs.shorter == len("wit")), bare)
 
 
 def _is_common_given_name(cleaned: pa.Array) -> Array:
@@ -165,18 +165,18 @@ def _another_name(pairs: Pairs) -> Array:
     def distinct(some: Pairs) -> Array:
         stem = some.measure(Prefix.similarity)
         endings = set(word_list("gender_endings"))
-        added = [max(pair, key=len)[at:] in endings for *pair, at in zip(*some.texts, stem, strict=True)]
+        added = [max(pair, key=len)[at:] in endings for *pair, at in zip(*some.texts(), stem, strict=True)]
         feminine = (stem == some.shorter) & np.array(added) & (some.shorter > 3)
         # The dictionary also lists Barbra and Micheal: in a longer name, such a change is only a spelling.
-        slip = (some.only_additions | (some.edits < some.measure(Levenshtein.distance))) & (
-            some.longer > SHORT_NAME
+        slip = (some.longer > SHORT_NAME) & (
+            (some.edits == some.longer - some.shorter) | (some.edits < some.measure(Levenshtein.distance))
         )
         alike = some.also(
             (some.edits <= 2) & (stem < some.shorter) & ~slip, lambda few: np.not_equal(*few.sides(_sound))
         )
         return feminine | alike | (some.shorter == 2) & (some.longer == 3)  # Jo and Joe
 
-    return pairs.also((pairs.edits <= 3) & _both_known(pairs), distinct)
+    return pairs.also(pairs.within(3, _both_known(pairs)), distinct)
 
 
 def clean_title(values: pa.Array) -> pa.Array:
