@@ -92,12 +92,36 @@ def encode(column: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
     return to_numpy(codes), encoded.dictionary
 
 
+def _holders_by_arrow(hashes: Array) -> Array:
+    codes, distinct = encode(pa.array(hashes))
+    places = np.empty(len(distinct), np.int32)
+    places[codes] = np.arange(len(codes), dtype=np.int32)
+    return places.take(codes)
+
+
+def _holders(hashes: Array) -> Array:
+    """For each hash, the one place that stands for all its equals.
+
+    Most get a slot of their own in a table, which is twice as quick as the growing table of Arrow.
+    """
+    if len(hashes) <= VALUES_PER_BATCH:
+        return _holders_by_arrow(hashes)
+    bits = len(hashes).bit_length() + 1
+    slots, table = (hashes >> np.uint64(64 - bits)).view(np.int64), np.empty(1 << bits, np.int32)
+    table[slots] = np.arange(len(hashes), dtype=np.int32)
+    holders = table.take(slots)
+    ousted = np.flatnonzero(hashes.take(holders) != hashes)
+    holders[ousted] = ousted.take(_holders_by_arrow(hashes.take(ousted)))
+    return holders
+
+
 def encode_hashes(hashes: Array) -> tuple[Array, Array]:
     """Each hash's code, and for each code a place that has it. A hash of 0 has code -1."""
-    codes, distinct = encode(pa.array(hashes, mask=hashes == 0))
-    places = np.empty(len(distinct) + 1, np.int32)
-    places[codes] = np.arange(len(codes), dtype=np.int32)
-    return codes, places[:-1]
+    holders, codes = _holders(hashes), np.arange(len(hashes), dtype=np.int32)
+    places = np.flatnonzero((holders == codes) & (hashes != 0))
+    codes.fill(-1)
+    codes[places] = np.arange(len(places), dtype=np.int32)
+    return codes.take(holders), places
 
 
 def encode_strings(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:

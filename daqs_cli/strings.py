@@ -217,7 +217,12 @@ def extract(values: pa.Array, pattern: str) -> dict[str, pa.Array]:
     return {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
 
 
-def matches(values: pa.Array, pattern: str) -> Array:
+def matches(values: pa.Array, pattern: str, needs: str = "") -> Array:
+    """With `needs`, only the values that hold one of these ASCII characters can match, and are searched."""
+    if needs:
+        found = holding(values, needs)
+        found[found] = matches(values.filter(found), pattern) if found.any() else False
+        return found
     # Each call compiles its pattern, which can take longer than thousands of values do.
     return (
         mask(pc.match_substring_regex(values, _fitted(pattern, values))) if len(values) else np.zeros(0, bool)
@@ -307,13 +312,23 @@ def take_out(
     found, piece = matches(values, f"{before}{wanted}{after}"), pa.repeat("", len(values))
     if not found.any():
         return values, piece
-    parts = extract(
-        values.filter(found), f"(?s)^(?P<head>.*?{before})(?P<piece>{wanted})(?P<tail>{after}.*)$"
-    )
-    rest = pc.binary_join_element_wise(parts["head"], parts["tail"], leaving)
+    some = values.filter(found)
+    # A pattern that also took the head and the tail would be five times as slow.
+    span = pc.extract_regex_span(some, f"(?s){before}(?P<piece>{wanted}){after}").field("piece")
+    start, size = to_numpy(span.flatten()).reshape(-1, 2).T
+    head, taken, tail = cut(some, start, start + size)
+    rest = pc.binary_join_element_wise(head, tail, leaving)
     return pc.replace_with_mask(values, found, trim_separators(rest)), pc.replace_with_mask(
-        piece, found, trim_separators(parts["piece"])
+        piece, found, trim_separators(taken)
     )
+
+
+def cut(values: pa.Array, *places: Array) -> list[pa.Array]:
+    """The pieces into which these places cut each value. Places count bytes from its start."""
+    data, offsets = string_bytes(values)
+    starts = np.column_stack([offsets[:-1], *(offsets[:-1] + place for place in places)])
+    pieces = strings_from_bytes(data, np.append(starts, offsets[-1]))
+    return [pieces.take(np.arange(at, len(pieces), len(places) + 1)) for at in range(len(places) + 1)]
 
 
 def join_filled(parts: list[pa.Array], separator: str) -> pa.Array:

@@ -43,11 +43,11 @@ class Cells:
     def part(self, values: pa.Array) -> "Cells":
         """One piece of each value. Pieces repeat more than wholes, so they are encoded anew."""
         codes, distinct = encode_strings(values.fill_null(""))
-        return Cells(codes[self.codes], distinct)
+        return Cells(codes.take(self.codes), distinct)
 
     @property
     def filled(self) -> Array:
-        return mask(self.values.is_valid())[self.codes]
+        return mask(self.values.is_valid()).take(self.codes)
 
     def where(self, kept: Array) -> "Cells":
         values = pa.concat_arrays([self.values, pa.nulls(1, pa.string())])

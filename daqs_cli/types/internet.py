@@ -5,10 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, put, to_numpy, whole
+from daqs_cli.arrays import Array, encode_strings, hash_strings, mask, put, to_numpy, whole
 from daqs_cli.strings import (
     any_of,
-    concatenated,
+    cut,
     digits,
     drop_umlaut_e,
     extract,
@@ -45,7 +45,7 @@ def _bare_address(values: pa.Array) -> pa.Array:
 
 def clean_email(values: pa.Array) -> pa.Array:
     lower = pc.ascii_lower(unaccent(values))
-    addresses = rewrite(lower, matches(lower, r"[<:+\s]"), _bare_address)
+    addresses = rewrite(lower, holding(lower, "<:+ \t\n\r\f"), _bare_address)
     domains = any_of([*word_list("placeholder_domains"), *word_list("mail_providers")])
     doubtful = rf"{any_of(word_list('doubtful_mailboxes'))}@{domains}(?:\.|$)"
     dummy = matches(addresses, rf"^(?:{any_of(word_list('placeholder_mailboxes'))}@|{doubtful})")
@@ -77,8 +77,8 @@ def _typo(pairs: Pairs) -> Array:
 
 def _own_domains(addresses: pa.Array) -> Array:
     """A hash of each domain; 0 for a provider's, at which anybody may have a mailbox."""
-    codes, domains = encode(pc.list_element(pc.split_pattern(concatenated(addresses, "@"), "@"), 1))
-    return (hash_strings(domains) * ~matches(domains, rf"^{any_of(word_list('mail_providers'))}\."))[codes]
+    codes, domains = encode_strings(cut(addresses, _at_sign(addresses) + 1)[1])
+    return (hash_strings(domains) * ~matches(domains, rf"^{any_of(word_list('mail_providers'))}\.")).take(codes) * (_at_sign(addresses) >= 0)
 
 
 def _colleagues(pairs: Pairs) -> Array:

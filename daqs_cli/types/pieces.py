@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.strings import matches, null_where, rewrite
+from daqs_cli.strings import holding, matches, null_where, rewrite
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import column_class
 from daqs_cli.types.filler import without_markers
@@ -16,14 +16,16 @@ from daqs_cli.types.person.pieces import name_pieces
 from daqs_cli.types.registry import MEASURES, REARRANGEMENTS, value_type
 
 MOST_IN_ONE_CELL = 3  # values read from a cell; comparing two rows costs their square
+_BETWEEN_VALUES = " \t\n\r\f,;:|/&("  # a cell with two values holds one of these
 
 
 def _alternatives(measure: Measure, values: pa.Array) -> list[pa.Array]:
+    if not measure.several or not (crowded := holding(values, _BETWEEN_VALUES)).any():
+        return [values]
     if pattern := measure.run_together:
-        values = rewrite(
-            values, matches(values, pattern), lambda some: pc.replace_substring_regex(some, pattern, r"\1;\2")
-        )
-    if not measure.several or not matches(values, measure.several).any():
+        joined = matches(values, pattern, needs=_BETWEEN_VALUES)
+        values = rewrite(values, joined, lambda some: pc.replace_substring_regex(some, pattern, r"\1;\2"))
+    if not matches(values.filter(crowded), measure.several).any():
         return [values]
     lists = pc.list_slice(
         pc.split_pattern_regex(values, measure.several), 0, MOST_IN_ONE_CELL, return_fixed_size_list=True

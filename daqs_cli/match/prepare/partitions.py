@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
-import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, pack, sorted_distinct, to_numpy
+from daqs_cli.arrays import Array, encode_hashes, mix, pack, sorted_distinct
 from daqs_cli.types.frequencies import ValueCounts
 
 Partition = TypeVar("Partition", covariant=True)
@@ -26,8 +25,8 @@ class Occurrences:
     @classmethod
     def of(cls, hashes: Array, details: Any) -> "Occurrences":
         """From the hash of each occurrence."""
-        codes, distinct = encode(pa.array(hashes))
-        return cls(to_numpy(distinct), codes, details)
+        codes, places = encode_hashes(mix(hashes) | np.uint64(1))
+        return cls(hashes.take(places), codes, details)
 
     @classmethod
     def counted(cls, hashes: Array, counts: Array) -> "Occurrences":

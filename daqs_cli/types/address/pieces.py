@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import encode
+from daqs_cli.arrays import encode, string_bytes
 from daqs_cli.strings import (
     Parts,
+    cut,
     digits,
     first_filled,
     first_fit,
     lengths,
     matches,
+    starting_with,
     take_out,
+    total_bytes,
     trim_separators,
 )
 from daqs_cli.types.address import measures
@@ -48,9 +52,9 @@ def _piece(part: str, cells: Cells) -> Piece:
 def _split_plain_number(values: pa.Array) -> tuple[pa.Array, pa.Array]:
     """A street line without the digits that open it, and those; a line that begins otherwise stays whole."""
     rest = pc.ascii_ltrim(values, "0123456789")
-    numbered = pc.starts_with(rest, " ")
-    first_word = pc.list_element(pc.split_pattern(values, " ", max_splits=1), 0)
-    return pc.if_else(numbered, rest, values), pc.if_else(numbered, first_word, "")
+    opening = np.diff(string_bytes(values)[1]) - np.diff(string_bytes(rest)[1])
+    number, street = cut(values, opening * starting_with(rest, b" "))
+    return street, number
 
 
 def _split_line(values: pa.Array) -> Parts:
@@ -88,7 +92,8 @@ def _line_pieces(cells: Cells) -> list[Piece]:
     # Numbers make nearly every line distinct, so the cheap ones come off before any pattern runs.
     rest, number = _split_plain_number(cells.values)
     lines = cells.part(rest)
-    parts = {part: lines.part(values) for part, values in _split_line(lines.values).items()}
+    found = _split_line(lines.values)
+    parts = {part: lines.part(some) for part, some in found.items() if total_bytes(some) or part == "house_number"}
     inner, leading = (
         _piece("house_number", each) for each in (parts.pop("house_number"), cells.part(number))
     )
@@ -103,7 +108,7 @@ def address_pieces(split: Callable[[pa.Array], Parts], cells: Cells) -> list[Pie
 
 def street_pieces(cells: Cells) -> list[Piece]:
     """Some cells of a column of streets hold the whole address."""
-    whole = matches(cells.values, _WHOLE_ADDRESS)
+    whole = matches(cells.values, _WHOLE_ADDRESS, needs=",\n")
     if not whole.any():
         return _line_pieces(cells)
 
