@@ -24,6 +24,7 @@ TIE = 1e-9
 _STRINGS_WORTH_A_STEP = 20  # a step in numpy costs as much as this many in Python
 _WORTH_A_PASS_EACH = 16  # comparing all numbers with each of so many beats hashing them
 VALUES_PER_BATCH = 32_768  # the arrays of a step stay in the processor's cache, and their memory is reused
+_FEW_TO_SEARCH = 4_096  # these stay in the cache
 _SHORT_BYTES = 64  # Arrow hashes longer strings faster than `hash_strings` does
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _this_thread = local()
@@ -71,9 +72,18 @@ def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
 
 
-def batches_of(values: pa.Array | pa.ChunkedArray) -> list[pa.Array | pa.ChunkedArray]:
+def batches_of(
+    values: pa.Array | pa.ChunkedArray, size: int = VALUES_PER_BATCH
+) -> list[pa.Array | pa.ChunkedArray]:
     """At least one."""
-    return [values.slice(start, VALUES_PER_BATCH) for start in range(0, len(values) or 1, VALUES_PER_BATCH)]
+    return [values.slice(start, size) for start in range(0, len(values) or 1, size)]
+
+
+def in_batches(
+    function: Callable[[Any], Array], values: pa.Array | pa.ChunkedArray, size: int = VALUES_PER_BATCH
+) -> Array:
+    """For a function that gives one number for each value, regardless of the others."""
+    return np.concatenate(flat_parallel_map(function, batches_of(values, size)))
 
 
 def to_numpy(array: pa.Array | pa.ChunkedArray) -> Array:
@@ -235,6 +245,15 @@ def sorted_distinct(numbers: Array) -> Array:
     """Like np.unique, which hashes and is several times slower on integers."""
     ordered = np.sort(numbers)
     return ordered.compress(run_starts(ordered))
+
+
+def search_sorted(ordered: Array, wanted: Array) -> Array:
+    """Like np.searchsorted, which among many is three times as quick if asked in order."""
+    if min(len(ordered), len(wanted)) <= _FEW_TO_SEARCH:
+        return np.searchsorted(ordered, wanted)
+    order, places = np.argsort(wanted), np.empty(len(wanted), np.intp)
+    places[order] = np.searchsorted(ordered, wanted.take(order))
+    return places
 
 
 def pack(high: Array, low: Array) -> Array:

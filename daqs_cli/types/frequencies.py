@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, search_sorted
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class ValueCounts:
         """Where the values with these hashes are in `counts`."""
         if self.hashes is None:
             return slice(None)
-        places = np.searchsorted(self.hashes, hashes)
+        places = search_sorted(self.hashes, hashes)
         inside = np.flatnonzero(places < len(self.hashes))
         places[inside[self.hashes[places[inside]] != hashes[inside]]] = len(self.hashes)
         return places

@@ -78,7 +78,9 @@ def _typo(pairs: Pairs) -> Array:
 def _own_domains(addresses: pa.Array) -> Array:
     """A hash of each domain; 0 for a provider's, at which anybody may have a mailbox."""
     codes, domains = encode_strings(cut(addresses, _at_sign(addresses) + 1)[1])
-    return (hash_strings(domains) * ~matches(domains, rf"^{any_of(word_list('mail_providers'))}\.")).take(codes) * (_at_sign(addresses) >= 0)
+    return (hash_strings(domains) * ~matches(domains, rf"^{any_of(word_list('mail_providers'))}\.")).take(
+        codes
+    ) * (_at_sign(addresses) >= 0)
 
 
 def _colleagues(pairs: Pairs) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 from anyascii import anyascii
 
-from daqs_cli.arrays import Array, encode
+from daqs_cli.arrays import Array, encode, search_sorted
 from daqs_cli.resources import config_path
 
 # Lists of whole values, named after their class. Their overlaps are the dictionary matrix.
@@ -58,7 +58,7 @@ class Lexicon:
         return cls(hashes, bits)
 
     def bits_of(self, hashes: np.ndarray) -> np.ndarray:
-        at = np.searchsorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
+        at = search_sorted(self.hashes, hashes).clip(max=len(self.hashes) - 1)
         return np.where(self.hashes[at] == hashes, self.bits[at], 0)
 
     def look_up(self, values: Sequence[str]) -> np.ndarray:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
-from daqs_cli.arrays import TIE, Array, batches_of, encode_hashes, hash_strings, string_bytes, to_numpy
+from daqs_cli.arrays import TIE, Array, encode_hashes, hash_strings, in_batches, string_bytes, to_numpy
 from daqs_cli.strings import digits, lengths, total_bytes
 from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.terms import TermVectors, goes_by_words
@@ -74,7 +74,7 @@ def _character_sums(values: pa.Array) -> Array:
         np.cumsum(_CHARACTER_TERMS.take(data), out=running[1:])
         return np.diff(running.take(offsets))
 
-    return np.concatenate([of_batch(batch) for batch in batches_of(values)])
+    return in_batches(of_batch, values)
 
 
 def _measurement(function: Callable[["Pairs"], Array]) -> Any:

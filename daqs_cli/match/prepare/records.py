@@ -188,8 +188,8 @@ def _leading_bytes(field: Field, count: int) -> Array:
 def order_keys(records: Records) -> Array:
     """The first letters of the name, so that neighbours are alike, then a hash of the cleaned row."""
     keys = np.zeros(len(records), np.uint64)
-    for field in records.fields:
-        keys += field.first_hashes
+    for hashes in parallel_map(lambda field: field.first_hashes, records.fields):
+        keys += hashes
     keys = mix(keys) >> np.uint64(32)
     for at, field in enumerate(records.naming_fields):
         width = NAME_BYTES_IN_KEY // len(records.naming_fields)

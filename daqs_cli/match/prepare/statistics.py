@@ -19,7 +19,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from daqs_cli.arrays import Array, hash_rows
+from daqs_cli.arrays import Array, hash_rows, parallel_map
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.prepare.common_values import FillerValues, Occupancy, RepeatedFields, TextCounts
 from daqs_cli.match.prepare.entity_type import Stated
@@ -42,8 +42,11 @@ class FieldOrder:
 
     @classmethod
     def fit(cls, partitions: Partitions[Records], layout: Records) -> "FieldOrder":
+        def content_sum(field: Field) -> tuple[str, int]:
+            return field.name, int((field.first_hashes >> np.uint64(32)).sum())
+
         def content_sums(records: Records) -> Counter[str]:
-            return Counter({f.name: int((f.first_hashes >> np.uint64(32)).sum()) for f in records.fields})
+            return Counter(dict(parallel_map(content_sum, records.fields)))
 
         sums: Counter[str] = sum(partitions.collect(content_sums), Counter())
         ordered = sorted(layout.fields, key=lambda field: (field.measure.name, sums[field.name]))

@@ -90,7 +90,7 @@ def tidy(columns: Sequence[pa.Array | pa.ChunkedArray], header: Row | None, name
     kept = [
         place
         for place, (label, column) in enumerate(zip(labels, table.columns, strict=True))
-        if label.strip() or not pc.all(blank_cells(column), min_count=0).as_py()
+        if label.strip() or not blank_cells(column).all()
     ]
     if not kept:
         raise empty_input(name)
@@ -113,12 +113,12 @@ def check_sizes(sizes: pa.ChunkedArray, name: str, label: str) -> None:
 
 
 def without_blank_rows(table: pa.Table) -> pa.Table:
-    blank = pa.scalar(True)
+    blank = np.ones(len(table), bool)
     for column in table.columns:
-        blank = pc.and_(blank, blank_cells(column))
-        if not pc.any(blank).as_py():
+        blank &= blank_cells(column)
+        if not blank.any():
             return table  # usually known after one column
-    return table.filter(pc.invert(blank))
+    return table.filter(~blank)
 
 
 def stacked(parts: Sequence[pa.Table]) -> pa.Table:

@@ -4,6 +4,7 @@ Few cells alone never put a row aside, since a record may have nothing but a nam
 """
 
 import re
+import string
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -12,9 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask
+from daqs_cli.arrays import Array, in_batches, mask, string_bytes
 from daqs_cli.errors import DaqsError
-from daqs_cli.strings import matches
+from daqs_cli.strings import matches, starting_with
 from daqs_cli.tables.read.cells import (
     AROUND_A_NAME,
     REMARK_CELLS,
@@ -40,19 +41,26 @@ Block = list[tuple[int, Row]]  # consecutive rows, each with its place
 FOOTER_ROWS = 30  # the most that a footer is taken to have
 NAME_WORDS = 4  # as in "Ann van der Berg"; a sentence has more
 
+LABELS_AT_ONCE = 250_000  # enough to be worth compiling the patterns again
+
 RULE = r"^[-=_*+: ]*[-=_*]{3}[-=_*+: ]*$"
 
 
-def blank_cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    blank = pc.or_(pc.invert(pc.binary_length(column).cast(pa.bool_())), pc.ascii_is_space(column))
-    return blank.fill_null(True) if blank.null_count else blank
+def blank_cells(column: pa.ChunkedArray) -> Array:
+    def of_chunk(cells: pa.Array) -> Array:
+        blank, spaced = np.diff(string_bytes(cells)[1]) == 0, starting_with(cells, string.whitespace.encode())
+        if spaced.any():
+            blank[spaced] = mask(pc.ascii_is_space(cells.filter(spaced)))
+        return blank
+
+    return np.concatenate([np.zeros(0, bool), *map(of_chunk, column.chunks)])
 
 
 def few_filled(cells: pa.Table) -> Array:
     """The number of values in each row; it stops counting once all rows have more than a remark has."""
     counts = np.zeros(len(cells), np.int32)
     for column in cells.columns:
-        counts += ~mask(blank_cells(column))
+        counts += ~blank_cells(column)
         if not len(counts) or counts.min() > REMARK_CELLS:
             break
     return counts
@@ -104,10 +112,13 @@ class ReportLines:
         cells, suspect = self.lines.cells, self.after_gap.copy()
         labels = "|".join(f"(?:{report_pattern(name)})" for name in ("totals", "possible_totals"))
         known = [*self.header.values(), *(label_of(line_text(row)) for row in self.head.titles)]
-        for rows, lead in self.first_values():
+
+        def is_label(lead: pa.ChunkedArray) -> Array:
             names = pc.utf8_lower(pc.utf8_trim(lead, AROUND_A_NAME))
-            suspect[rows] |= mask(pc.is_in(names, pa.array(known, pa.string())))
-            suspect[rows] |= matches(lead, f"{labels}|{RULE}")
+            return mask(pc.is_in(names, pa.array(known, pa.string()))) | matches(lead, f"{labels}|{RULE}")
+
+        for rows, lead in self.first_values():
+            suspect[rows] |= in_batches(is_label, lead, LABELS_AT_ONCE)
         if (sparse := (self.counts > 0) & (self.counts <= REMARK_CELLS)).any():
             text = pc.binary_join_element_wise(*cells.filter(sparse).columns, " ", null_handling="skip")
             suspect[sparse] |= matches(pc.utf8_trim_whitespace(text), report_pattern("remarks"))
@@ -121,12 +132,12 @@ class ReportLines:
     def first_values(self) -> list[tuple[Array | slice, pa.ChunkedArray]]:
         """All rows with their first cell, then those where it is blank with their first value."""
         lead, *others = self.lines.cells.columns
-        is_late = mask(blank_cells(lead)) & (self.counts > 0)
+        is_late = blank_cells(lead) & (self.counts > 0)
         found: list[tuple[Array | slice, pa.ChunkedArray]] = [(slice(None), lead)]
         if is_late.any():
             lead = lead.filter(is_late)
             for column in others:
-                if not mask(missing := blank_cells(lead)).any():
+                if not (missing := blank_cells(lead)).any():
                     break
                 lead = pc.if_else(missing, column.filter(is_late), lead)
             found.append((is_late, lead))

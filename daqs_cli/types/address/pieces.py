@@ -93,7 +93,9 @@ def _line_pieces(cells: Cells) -> list[Piece]:
     rest, number = _split_plain_number(cells.values)
     lines = cells.part(rest)
     found = _split_line(lines.values)
-    parts = {part: lines.part(some) for part, some in found.items() if total_bytes(some) or part == "house_number"}
+    parts = {
+        part: lines.part(some) for part, some in found.items() if total_bytes(some) or part == "house_number"
+    }
     inner, leading = (
         _piece("house_number", each) for each in (parts.pop("house_number"), cells.part(number))
     )

@@ -135,10 +135,12 @@ def _opening(names: pa.Array) -> Array:
 
 def _pet_form(pairs: Pairs) -> Array:
     """A short name that opens or ends like a longer one: Shay and Sharon, Rita and Margarita."""
-    alike = np.equal(*pairs.derived(_opening)) | ends_with_other(from_length=3)(pairs)
     # Two letters in common do not make a well-known name of full length the pet form of another.
     short = pairs.shorter <= SHORT_NAME + ~_both_known(pairs)
-    return alike & short & (pairs.longer >= pairs.shorter + 2)
+    return pairs.also(
+        short & (pairs.longer >= pairs.shorter + 2),
+        lambda some: np.equal(*some.sides(_opening)) | ends_with_other(from_length=3)(some),
+    )
 
 
 def _without_particle(pairs: Pairs) -> Array:
