@@ -23,7 +23,9 @@ _MIX_FIRST, _MIX_SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133
 TIE = 1e-9
 _STRINGS_WORTH_A_STEP = 20  # a step in numpy costs as much as this many in Python
 _WORTH_A_PASS_EACH = 16  # comparing all numbers with each of so many beats hashing them
-VALUES_PER_BATCH = 32_768  # the arrays of a step stay in the processor's cache, and their memory is reused
+# The arrays of a step stay in the processor's cache. In smaller batches, threads spend their time handing
+# each other the interpreter lock.
+VALUES_PER_BATCH = 131_072
 _FEW_TO_SEARCH = 4_096  # these stay in the cache
 _SHORT_BYTES = 64  # Arrow hashes longer strings faster than `hash_strings` does
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
@@ -77,6 +79,13 @@ def batches_of(
 ) -> list[pa.Array | pa.ChunkedArray]:
     """At least one."""
     return [values.slice(start, size) for start in range(0, len(values) or 1, size)]
+
+
+def even_slices(count: int, most: int, least: int) -> list[slice]:
+    """Slices of `most` items or fewer, as many for each core as for any other unless they get too short."""
+    cores = pa.cpu_count()
+    parts = max(min(-(-count // (most * cores)) * cores, count // least), -(-count // most))
+    return [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
 
 
 def in_batches(

@@ -29,7 +29,7 @@ from daqs_cli.types.pairs import Values
 # In a larger block, a record is paired with only this many that follow it, so that pairs grow with rows.
 WINDOW_RECORDS = 15
 MOST_RECORDS_FOR_ALL_PAIRS = 500  # about 125,000 pairs, which are quicker to list than to block
-MEMBERS_PER_BATCH = 65_536  # their pairs take a few megabytes
+MEMBERS_PER_BATCH = 262_144  # their pairs take a few megabytes
 RARE_WORDS_PER_VALUE = 5  # covers most names whole, and bounds the blocks of a long text
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from daqs_cli.arrays import Array
 from daqs_cli.match.model.score import Scorer
 
-PAIRS_AT_ONCE = 8_192  # so that their rows of signatures stay in the processor's cache
+PAIRS_AT_ONCE = 32_768  # so that their rows of signatures stay in the processor's cache
 SLOTS_PER_FIELD = 2  # of a field with several values; each slot is held against each, so more cost much
 ALIGNED_COLUMNS = 16  # numpy gathers and multiplies rows of a multiple of this a third faster
 MOST_FITTED_BITS = 12  # how hopeless or how certain a pair is beyond this does not matter

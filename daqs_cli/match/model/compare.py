@@ -15,7 +15,7 @@ from daqs_cli.types.pairs import Pairs
 SAME, ELSEWHERE, DIFFERENT = 0, -2, -1  # positions among the levels; the measure's own levels lie between
 # Starting values for a value in the wrong box.
 MISPLACED, NEVER, IN_BOTH_BY_CHANCE = 0.01, 1e-6, 0.0005
-FEW_PAIRS = 2_000  # threads would cost more than they save
+FEW_PAIRS = 40_000  # threads would cost more than they save
 
 
 def comparison_levels(measure: Measure) -> list[Level]:

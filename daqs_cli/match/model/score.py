@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from daqs_cli.arrays import Array, flat_parallel_map
+from daqs_cli.arrays import Array, even_slices, flat_parallel_map
 from daqs_cli.match import tuning
 from daqs_cli.match.model.alternatives import Alternative, alternatives_of
 from daqs_cli.match.model.bits import add_bits, echoing, sometimes
@@ -27,7 +27,9 @@ from daqs_cli.strings import lengths
 from daqs_cli.types.measure import BRANCH, NEIGHBOUR, Group
 from daqs_cli.types.organizations import SAME_WORDS
 
-PAIRS_AT_ONCE = 32_768  # small enough to stay in the processor's cache
+# Pairs times fields, at about 30 bytes each. In small batches, threads wait for the interpreter lock.
+COMPARISONS_AT_ONCE = 2_000_000
+FEWEST_PAIRS_FOR_A_THREAD = 20_000
 
 
 @dataclass(frozen=True)
@@ -246,7 +248,9 @@ class Scorer:
         return self.weigh(compare(self.records, profiles, left, right)).bits
 
     def score(self, profiles: Profiles, left: Array, right: Array) -> Array:
-        chunks = [slice(start, start + PAIRS_AT_ONCE) for start in range(0, len(left), PAIRS_AT_ONCE)]
+        chunks = even_slices(
+            len(left), COMPARISONS_AT_ONCE // len(self.records.fields), FEWEST_PAIRS_FOR_A_THREAD
+        )
         scores = flat_parallel_map(lambda some: self._score_some(profiles, left[some], right[some]), chunks)
         return np.concatenate([np.zeros(0, np.float32), *scores])
 
