@@ -25,9 +25,10 @@ _STRINGS_WORTH_A_STEP = 20  # a step in numpy costs as much as this many in Pyth
 _WORTH_A_PASS_EACH = 16  # comparing all numbers with each of so many beats hashing them
 # The arrays of a step stay in the processor's cache. In smaller batches, threads spend their time handing
 # each other the interpreter lock.
-VALUES_PER_BATCH = 131_072
+VALUES_PER_BATCH, BYTES_PER_BATCH = 65_536, 2_000_000
 _FEW_TO_SEARCH = 4_096  # these stay in the cache
-_SHORT_BYTES = 64  # Arrow hashes longer strings faster than `hash_strings` does
+_FEW_TO_HASH = 16_384  # for so few, the table of Arrow stays in the cache
+_MOSTLY_DISTINCT = 0.8
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _this_thread = local()
 
@@ -75,9 +76,10 @@ def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 
 def batches_of(
-    values: pa.Array | pa.ChunkedArray, size: int = VALUES_PER_BATCH
+    values: pa.Array | pa.ChunkedArray, most: int = VALUES_PER_BATCH
 ) -> list[pa.Array | pa.ChunkedArray]:
-    """At least one."""
+    """At least one. Long values make shorter batches."""
+    size = max(1, min(most, len(values) * BYTES_PER_BATCH // (values.nbytes + 1)))
     return [values.slice(start, size) for start in range(0, len(values) or 1, size)]
 
 
@@ -114,20 +116,20 @@ def encode(column: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
 def _holders_by_arrow(hashes: Array) -> Array:
     codes, distinct = encode(pa.array(hashes))
     places = np.empty(len(distinct), np.int32)
-    places[codes] = np.arange(len(codes), dtype=np.int32)
+    places[codes[::-1]] = np.arange(len(codes), dtype=np.int32)[::-1]
     return places.take(codes)
 
 
 def _holders(hashes: Array) -> Array:
-    """For each hash, the one place that stands for all its equals.
+    """For each hash, the first place that has it.
 
     Most get a slot of their own in a table, which is twice as quick as the growing table of Arrow.
     """
-    if len(hashes) <= VALUES_PER_BATCH:
+    if len(hashes) <= _FEW_TO_HASH:
         return _holders_by_arrow(hashes)
     bits = len(hashes).bit_length() + 1
     slots, table = (hashes >> np.uint64(64 - bits)).view(np.int64), np.empty(1 << bits, np.int32)
-    table[slots] = np.arange(len(hashes), dtype=np.int32)
+    table[slots[::-1]] = np.arange(len(hashes), dtype=np.int32)[::-1]
     holders = table.take(slots)
     ousted = np.flatnonzero(hashes.take(holders) != hashes)
     holders[ousted] = ousted.take(_holders_by_arrow(hashes.take(ousted)))
@@ -135,7 +137,7 @@ def _holders(hashes: Array) -> Array:
 
 
 def encode_hashes(hashes: Array) -> tuple[Array, Array]:
-    """Each hash's code, and for each code a place that has it. A hash of 0 has code -1."""
+    """Each hash's code, and for each code the first place that has it. A hash of 0 has code -1."""
     holders, codes = _holders(hashes), np.arange(len(hashes), dtype=np.int32)
     places = np.flatnonzero((holders == codes) & (hashes != 0))
     codes.fill(-1)
@@ -144,8 +146,9 @@ def encode_hashes(hashes: Array) -> tuple[Array, Array]:
 
 
 def encode_strings(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array]:
-    """As `encode`. Many short strings are told apart twice as fast by their hashes."""
-    if strings.null_count or len(strings) <= VALUES_PER_BATCH or strings.nbytes > _SHORT_BYTES * len(strings):
+    """As `encode`. Many different strings are told apart twice as fast by their hashes."""
+    few = strings.null_count or len(strings) <= 4 * _FEW_TO_HASH
+    if few or len(pc.unique(strings.slice(0, _FEW_TO_HASH))) < _MOSTLY_DISTINCT * _FEW_TO_HASH:
         return encode(strings)
     codes, places = encode_hashes(hash_strings(strings) | np.uint64(1))
     return codes, whole(strings.take(places))
@@ -185,7 +188,7 @@ def hash_strings(strings: pa.Array | pa.ChunkedArray, most_bytes: int | None = N
 
     With `most_bytes`, the rest of a longer string counts only by its length.
     """
-    return np.concatenate([_hash_batch(batch, most_bytes) for batch in batches_of(strings)])
+    return in_batches(lambda batch: _hash_batch(batch, most_bytes), strings)
 
 
 def eight_bytes(data: Array) -> Callable[[Array, Array], Array]:

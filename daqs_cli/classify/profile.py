@@ -30,6 +30,7 @@ _CODE = re.compile(r"[^\s@]+")
 SAMPLED_CHARACTERS = 200  # characters kept of a sampled value; more tell nothing new about its class
 SPARSE_SHARE = 0.1  # a column that fills less than this share of the sample is sampled on its own
 SHORTLIST_FACTOR = 4  # of a large table, only this many times the sample is hashed in full
+SHORTLIST_BYTES = 32  # of a cell, which with its length tell it from others
 
 
 def profile_columns(data: pa.Table | Partitioned, size: int) -> list[dict[str, Any]]:
@@ -137,7 +138,7 @@ def _shortlist(data: pa.Table, lengths: list[Array], rows: Array, size: int) -> 
         return rows
     hashes = np.zeros(data.num_rows, np.uint64)
     for at in sorted(range(len(lengths)), key=lambda at: -int(lengths[at].sum())):
-        hashes += np.concatenate(parallel_map(hash_strings, data[at].chunks))
+        hashes += hash_strings(data[at], SHORTLIST_BYTES)
         theirs = hashes[rows]
         highest = theirs >= np.partition(theirs, -size)[-size]  # not the lowest: an empty cell hashes to 0
         if highest.sum() < SHORTLIST_FACTOR * len(sorted_distinct(theirs[highest])):

@@ -1,6 +1,6 @@
 """The matcher's store on a cluster. Workers hold the records; this process holds only their numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from daqs_cli.distributed.frames import Bundler, renumbered
 from daqs_cli.distributed.growing import grow_partitioned
 from daqs_cli.distributed.partitions import DaskPartitions
 from daqs_cli.match.blocking.keys import Key, Predicate, block_pairs, memberships, pairs_within, window_for
-from daqs_cli.match.blocking.prefilter import PreFilter
+from daqs_cli.match.blocking.prefilter import PreFilter, Signatures
 from daqs_cli.match.cluster import Clustering, Links
 from daqs_cli.match.model.frequencies import OWN_HOLDERS
 from daqs_cli.match.model.profiles import record_profiles
@@ -92,11 +92,18 @@ class PartitionedStore:
             )
         return found
 
-    def score(self, scorer: Scorer, left: Array, right: Array) -> Array:
-        count, shared = self.cluster.parts_for(len(left)), self._shared(scorer)
+    def _by_pairs(self, function: Callable[..., Array], left: Array, right: Array, *given: object) -> Array:
+        """The function gets a frame, what is given, and the places of some of the pairs in the frame."""
+        count = self.cluster.parts_for(len(left))
         chunks = list(map(renumbered, np.array_split(left, count), np.array_split(right, count)))
-        arguments = [(shared, *places) for _, places in chunks]
-        return np.concatenate(self._bundler.call([bundle for bundle, _ in chunks], _scored, arguments))
+        arguments = [(*given, *places) for _, places in chunks]
+        return np.concatenate(self._bundler.call([bundle for bundle, _ in chunks], function, arguments))
+
+    def estimate(self, scorer: Scorer, prefilter: PreFilter, left: Array, right: Array) -> Array:
+        return self._by_pairs(_estimated, left, right, self._shared(scorer), prefilter.factors)
+
+    def score(self, scorer: Scorer, left: Array, right: Array) -> Array:
+        return self._by_pairs(_scored, left, right, self._shared(scorer))
 
     def grow(self, scorer: Scorer, links: Links, labels: Array, threshold: float) -> Clustering:
         return grow_partitioned(self._bundler, self._shared(scorer), links, labels, threshold)
@@ -112,6 +119,11 @@ def _field_values(frame: pa.Table, labels: Array | None, layout: Records) -> lis
 def _predicate_values(records: Records) -> list[Occurrences]:
     counted = (np.unique(hashes[hashes != 0], return_counts=True) for hashes in records.predicate_hashes)
     return [Occurrences.counted(*values) for values in counted]
+
+
+def _estimated(frame: pa.Table, scorer: Scorer, factors: Array, left: Array, right: Array) -> Array:
+    signatures = Signatures.of(scorer.on(records_of(frame, scorer.records)))
+    return PreFilter(signatures, factors).estimate(left, right)
 
 
 def _scored(frame: pa.Table, scorer: Scorer, left: Array, right: Array) -> Array:

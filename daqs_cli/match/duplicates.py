@@ -9,7 +9,8 @@ from daqs_cli.arrays import Array, pack
 from daqs_cli.match import tuning
 from daqs_cli.match.blocking.crowds import scored_pairs
 from daqs_cli.match.blocking.keys import block_pairs
-from daqs_cli.match.blocking.selection import candidate_pairs, sample_pairs
+from daqs_cli.match.blocking.selection import sample_pairs
+from daqs_cli.match.blocking.sifting import pairs_to_score
 from daqs_cli.match.cluster import FORBIDDEN, Clustering, Links, best_links, connect
 from daqs_cli.match.competition import Rivals, clean_tables, without_outbid
 from daqs_cli.match.model.bits import probability
@@ -102,7 +103,7 @@ def _fit_and_cluster(fitter: Fitter, least_bits: float) -> Matching:
     store, records, count = fitter.store, fitter.sample.records, len(fitter.store)
     alone, lowest = np.arange(count, dtype=np.int32), min(least_bits, 0)
     scorer, sampled_bits = fitter.by_em()
-    pairs = scored_pairs(store, scorer, *candidate_pairs(store, scorer, fitter.sample, sampled_bits))
+    pairs = scored_pairs(store, scorer, *pairs_to_score(store, scorer, fitter.sample, sampled_bits))
     labels = store.grow(scorer, pairs[_within_chains(pairs, count, 0)], alone, 0).labels
 
     best = _by_best_links(pairs, count) if store.sources.any() else labels

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.arrays import Array, even_slices, parallel_map
 from daqs_cli.match.blocking.keys import (
     Key,
     Predicate,
@@ -16,7 +16,7 @@ from daqs_cli.match.blocking.keys import (
     memberships,
     pack_pairs,
 )
-from daqs_cli.match.blocking.prefilter import PreFilter
+from daqs_cli.match.blocking.prefilter import PAIRS_AT_ONCE, PreFilter
 from daqs_cli.match.cluster import Clustering, Links, grow_clusters, score_clusters
 from daqs_cli.match.model.frequencies import count_field_values
 from daqs_cli.match.model.profiles import Profiles, record_profiles
@@ -55,6 +55,9 @@ class Store(Protocol):
 
     def prefiltered(self, scorer: Scorer, prefilter: PreFilter, least: float, keys: list[Key]) -> list[Array]:
         """The packed pairs that share a key and pass the pre-filter, perhaps repeated."""
+
+    def estimate(self, scorer: Scorer, prefilter: PreFilter, left: Array, right: Array) -> Array:
+        """The pre-filter's estimate of each pair's score."""
 
     def score(self, scorer: Scorer, left: Array, right: Array) -> Array: ...
 
@@ -106,6 +109,10 @@ class InMemory:
             return np.concatenate(found)
 
         return parallel_map(passing, keys)
+
+    def estimate(self, scorer: Scorer, prefilter: PreFilter, left: Array, right: Array) -> Array:
+        parts = even_slices(len(left), len(left), PAIRS_AT_ONCE)
+        return np.concatenate(parallel_map(lambda some: prefilter.estimate(left[some], right[some]), parts))
 
     def score(self, scorer: Scorer, left: Array, right: Array) -> Array:
         return scorer.score(self._profiles, left, right)

@@ -132,16 +132,22 @@ def sample_pairs(store: Store) -> Sample:
     return Sample(records, keys, ours, theirs, found_by, stands_for, random)
 
 
-def _affordable(sample: Sample) -> int:
+def affordable(sample: Sample) -> int:
     return AFFORDABLE_PAIRS_OF_THINGS if sample.records.name_field else AFFORDABLE_PAIRS
 
 
-def _least_estimate(estimates: Array, pairs: Array, matches: Array, price: float, affordable: int) -> float:
-    """The cut-off past which the matches gained are not worth the pairs scored."""
+def price_of_match(sample: Sample, matches: Array, count: int) -> float:
+    """How many pairs it is worth scoring to find one more."""
+    for_a_thousandth = max(PAIRS_PER_RECORD_FOR_A_THOUSANDTH * count, AFFORDABLE_PAIRS)
+    return 1000 * for_a_thousandth / float(sample.stands_for @ matches + 1)
+
+
+def least_estimate(estimates: Array, pairs: Array, matches: Array, price: float, free: int) -> float:
+    """The cut-off past which the matches gained are not worth the pairs scored. So many pairs are `free`."""
     order = np.argsort(-estimates, kind="stable")
     scored = np.cumsum(pairs[order])
     profit = price * np.cumsum((pairs * matches)[order]) - scored
-    last = max(int(profit.argmax()), int(np.searchsorted(scored, affordable)))
+    last = max(int(profit.argmax()), int(np.searchsorted(scored, free)))
     return float(estimates[order[last]]) if last < len(order) - 1 else -np.inf
 
 
@@ -157,31 +163,29 @@ def _chosen_keys(sample: Sample, matches: Array, passes: Array, price: float, co
         value[chosen] = -1
         best = int(value.argmax())
         spent += costs[best]
-        if chosen and value[best] * price < 1 and spent > _affordable(sample):
+        if chosen and value[best] * price < 1 and spent > affordable(sample):
             break
         chosen.append(best)
         unlisted = unlisted * (1 - found_by[best])
     return chosen
 
 
-def candidate_pairs(store: Store, scorer: Scorer, sample: Sample, bits: Array) -> tuple[Array, Array]:
-    """The pairs of the whole input that are worth scoring. `bits` are the scores of the sampled pairs."""
+def candidate_pairs(
+    store: Store, scorer: Scorer, signatures: Signatures, sample: Sample, bits: Array
+) -> tuple[Array, Array]:
+    """The pairs of the whole input that may be worth scoring. `bits` are the scores of the sampled pairs."""
     count, matches = len(store), probability(bits)
     if not len(bits):
         return sample.left, sample.right
     sample = sample.per_row(matches)
-    prefilter = PreFilter.fitted(Signatures.of(scorer), sample.left, sample.right, bits)
+    prefilter = PreFilter.fitted(signatures, sample.left, sample.right, bits)
     estimates = prefilter.estimate(sample.left, sample.right)
-    price = (
-        1000
-        * max(PAIRS_PER_RECORD_FOR_A_THOUSANDTH * count, AFFORDABLE_PAIRS)
-        / float(sample.stands_for @ matches + 1)
-    )
-    least = _least_estimate(estimates, sample.stands_for, matches, price, _affordable(sample))
+    price = price_of_match(sample, matches, count)
+    least = least_estimate(estimates, sample.stands_for, matches, price, affordable(sample))
     if sample.records.has_one_field:  # all unequal pairs are estimated alike, so only the keys can sort them
         least = -np.inf
     chosen = _chosen_keys(sample, matches, estimates >= least, price, count)
     listed = 1 - np.prod(1 - sample.found_by[chosen], axis=0)
-    least = _least_estimate(estimates, sample.stands_for * listed, matches, price, _affordable(sample))
+    least = least_estimate(estimates, sample.stands_for * listed, matches, price, affordable(sample))
     prefiltered = store.prefiltered(scorer, prefilter, least, [sample.keys[at] for at in chosen])
     return unpack_pairs(sorted_distinct(np.concatenate(prefiltered)))
