@@ -46,11 +46,11 @@ def flat_parallel_map(function: Callable[[Item], Result], items: Sequence[Item])
     """If the items fill the cores, they start no threads of their own, as each would keep some memory."""
 
     def alone(item: Item) -> Result:
-        _this_thread.works_alone = True
+        before, _this_thread.works_alone = getattr(_this_thread, "works_alone", False), True
         try:
             return function(item)
         finally:
-            _this_thread.works_alone = False
+            _this_thread.works_alone = before
 
     return parallel_map(alone if len(items) >= pa.cpu_count() else function, items)
 
@@ -230,7 +230,7 @@ def _hash_on(state: int, rest: bytes) -> int:
 def hash_rows(table: pa.Table, most_bytes: int | None = None) -> Array:
     """A hash of each row's cells that ignores empty cells and the names and order of the columns."""
     total = np.zeros(table.num_rows, np.uint64)
-    for hashes in parallel_map(lambda column: hash_strings(column, most_bytes), table.columns):
+    for hashes in flat_parallel_map(lambda column: hash_strings(column, most_bytes), table.columns):
         total += hashes
     return mix(total)
 

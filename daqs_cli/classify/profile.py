@@ -12,7 +12,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_rows, hash_strings, mask, parallel_map, sorted_distinct, to_numpy
+from daqs_cli.arrays import (
+    Array,
+    flat_parallel_map,
+    hash_rows,
+    hash_strings,
+    mask,
+    parallel_map,
+    sorted_distinct,
+    to_numpy,
+)
 from daqs_cli.classify.statistics import describe
 from daqs_cli.schema.model import UNSET, TableSchema
 from daqs_cli.tables.partitioned import SAMPLED_ROWS, Partitioned, in_parts, rows_at_hand
@@ -59,7 +68,7 @@ def profile_columns(data: pa.Table | Partitioned, size: int) -> list[dict[str, A
 
 
 def _unmarked(data: pa.Table) -> pa.Table:
-    return pa.table(parallel_map(_without_markers, data.columns), data.column_names)
+    return pa.table(flat_parallel_map(_without_markers, data.columns), data.column_names)
 
 
 def _cell_bytes(data: pa.Table) -> list[Array]:

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask, pack
-from daqs_cli.strings import lengths, null_where, squash, word_list
+from daqs_cli.arrays import Array, in_batches, mask, pack, whole
+from daqs_cli.strings import lengths, null_where, squash, starting_with, word_list
 
 # A large family may share a phone; this many different surnames do not.
 STRANGERS = 5
@@ -27,15 +27,28 @@ def _placeholders(unless_name: bool) -> pa.Array:
 
 
 @cache
-def _in_any_case(list_name: str) -> pa.Array:
-    cases = (str, str.lower, str.upper, str.title)
-    return pa.array([*(case(word) for word in word_list(list_name) for case in cases), *_PANDAS_MARKERS])
+def _markers(*list_names: str) -> tuple[pa.Array, bytes]:
+    """In any case, and the bytes that they start with."""
+    words, cases = (
+        [word for name in list_names for word in word_list(name)],
+        (str, str.lower, str.upper, str.title),
+    )
+    markers = [*(case(word) for word in words for case in cases), *_PANDAS_MARKERS]
+    return pa.array(markers), bytes({marker.encode()[0] for marker in markers})
 
 
 def is_marker(values: pa.Array | pa.ChunkedArray, or_name: bool = False) -> Array:
     """Which cells are a program's word for a missing value; with `or_name`, also NA, Null and their like."""
     lists = ["missing_markers", "placeholders_or_names"] if or_name else ["missing_markers"]
-    return mask(pc.is_in(values, pa.concat_arrays(list(map(_in_any_case, lists)))))
+    markers, first_bytes = _markers(*lists)
+
+    def among(some: pa.Array | pa.ChunkedArray) -> Array:
+        found = starting_with(some := whole(some), first_bytes)
+        if found.any():
+            found[found] = mask(pc.is_in(some.filter(found), markers))
+        return found
+
+    return in_batches(among, values)
 
 
 def without_markers(codes: Array, values: pa.Array) -> pa.Array:

@@ -29,15 +29,15 @@ def pairs_to_score(store: Store, scorer: Scorer, sample: Sample, sampled_bits: A
     if len(left) <= 2 * affordable(sample):
         return left, right
     drawn = np.sort(mix(np.arange(SCORED_PAIRS)) % np.uint64(len(left))).astype(np.intp)
-    records, pairs = store.excerpt(left[drawn], right[drawn])
+    records, (ours, theirs) = store.excerpt(left[drawn], right[drawn])
     own = scorer.on(records)
-    bits = own.score(record_profiles(records), *pairs)
-    prefilter = PreFilter.fitted(signatures if own is scorer else Signatures.of(own), *pairs, bits)
+    bits = own.score(record_profiles(records), ours, theirs)
+    prefilter = PreFilter.fitted(signatures if own is scorer else Signatures.of(own), ours, theirs, bits)
     matches = probability(sampled_bits)
     price = price_of_match(sample.per_row(matches), matches, len(store))
     stands_for = np.full(len(drawn), len(left) / len(drawn))
     least = least_estimate(
-        prefilter.estimate(*pairs), stands_for, probability(bits), price, affordable(sample)
+        prefilter.estimate(ours, theirs), stands_for, probability(bits), price, affordable(sample)
     )
     kept = np.flatnonzero(store.estimate(scorer, prefilter, left, right) >= least)
     return left.take(kept), right.take(kept)

@@ -24,6 +24,7 @@ from daqs_cli.errors import DaqsError
 from daqs_cli.match.prepare.common_values import FillerValues, Occupancy, RepeatedFields, TextCounts
 from daqs_cli.match.prepare.entity_type import Stated
 from daqs_cli.match.prepare.fields import Field
+from daqs_cli.match.prepare.idle_fields import IdleFields
 from daqs_cli.match.prepare.name_swaps import NameSwaps
 from daqs_cli.match.prepare.partitions import OnePartition, Partitions
 from daqs_cli.match.prepare.records import Layout, Records, cleaned_records, content_order, order_keys
@@ -62,6 +63,7 @@ class Statistics:
 
     layout: Layout
     stated: Stated
+    idle_fields: IdleFields
     repeated_fields: RepeatedFields
     row_kinds: RowKinds
     name_swaps: NameSwaps
