@@ -16,6 +16,8 @@ from daqs_cli.match.blocking.selection import (
     price_of_match,
 )
 from daqs_cli.match.model.bits import probability
+from daqs_cli.match.model.compare import compare
+from daqs_cli.match.model.estimates import hoped_for
 from daqs_cli.match.model.profiles import record_profiles
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.store import Store
@@ -26,12 +28,13 @@ SCORED_PAIRS = 30_000  # one in a thousand of them is still a number to go by
 def pairs_to_score(store: Store, scorer: Scorer, sample: Sample, sampled_bits: Array) -> tuple[Array, Array]:
     signatures = Signatures.of(scorer)
     left, right = candidate_pairs(store, scorer, signatures, sample, sampled_bits)
-    if len(left) <= 2 * affordable(sample):
+    if len(left) <= 2 * affordable(sample) or sample.records.has_one_field:
         return left, right
     drawn = np.sort(mix(np.arange(SCORED_PAIRS)) % np.uint64(len(left))).astype(np.intp)
     records, (ours, theirs) = store.excerpt(left[drawn], right[drawn])
     own = scorer.on(records)
-    bits = own.score(record_profiles(records), ours, theirs)
+    comparison = compare(records, record_profiles(records), ours, theirs)
+    bits = hoped_for(records, comparison, own.weigh(comparison).bits)
     prefilter = PreFilter.fitted(signatures if own is scorer else Signatures.of(own), ours, theirs, bits)
     matches = probability(sampled_bits)
     price = price_of_match(sample.per_row(matches), matches, len(store))

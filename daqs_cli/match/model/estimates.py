@@ -50,6 +50,14 @@ def under_one_name(records: Records, comparison: Comparison) -> Array:
     return found
 
 
+def hoped_for(records: Records, comparison: Comparison, bits: Array) -> Array:
+    """One name in two tables is a branch or a move. That shows only once the tables prove to be clean."""
+    if not records.name_field:
+        return bits
+    across = under_one_name(records, comparison) & (comparison.common_sources == 0)
+    return np.where(across, np.maximum(bits, 0), bits)
+
+
 def mean_weight(weights: Array, shares: Array) -> float:
     """Dividing by this leaves a sample no more say against the pseudo-counts than the pairs that it holds."""
     return float((weights * shares).sum() + 1) / float(shares.sum() + 1)

@@ -9,7 +9,7 @@ from daqs_cli.match import tuning
 from daqs_cli.match.blocking.selection import Sample, random_pairs
 from daqs_cli.match.model.bits import probability
 from daqs_cli.match.model.compare import Comparison, compare
-from daqs_cli.match.model.estimates import Estimator, mean_weight, under_one_name
+from daqs_cli.match.model.estimates import Estimator, hoped_for, mean_weight
 from daqs_cli.match.model.frequencies import frequencies_from_clusters, frequencies_from_rows
 from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import record_profiles
@@ -62,15 +62,7 @@ class Fitter:
                 model = estimate.with_m(model, sampled, scored, matches / scale, singles / scale)
             model = estimate.with_prior(model, pairs, count / (1 + 2 * pairs / count))
             model = estimate.with_alternatives(model, sampled, scored, stands_for - matches)
-        return replace(scorer, model=model), self._hoped_for(scored.bits)
-
-    def _hoped_for(self, bits: Array) -> Array:
-        """One name in two tables is a branch or a move. That shows only once the tables prove to be clean."""
-        records = self.sample.records
-        if not records.name_field:
-            return bits
-        across = under_one_name(records, self.sampled) & (self.sampled.common_sources == 0)
-        return np.where(across, np.maximum(bits, 0), bits)
+        return replace(scorer, model=model), hoped_for(records, sampled, scored.bits)
 
     def to_clusters(
         self, scorer: Scorer, labels: Array, inside_bits: dict[int, float], clean: Array
