@@ -22,21 +22,28 @@ _MIX_FIRST, _MIX_SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133
 # Scores this close are a tie; sums taken in another order differ by far less.
 TIE = 1e-9
 _STRINGS_WORTH_A_STEP = 20  # a step in numpy costs as much as this many in Python
-_WORTH_A_PASS_EACH = 16  # comparing all numbers with each of so many beats hashing them
+_MARKS_PER_WANTED = 16
+_WORTH_A_PASS_EACH = 4  # comparing all numbers with each of so many beats hashing them
 # The arrays of a step stay in the processor's cache. In smaller batches, threads spend their time handing
 # each other the interpreter lock.
 VALUES_PER_BATCH, BYTES_PER_BATCH = 65_536, 2_000_000
 _FEW_TO_SEARCH = 4_096  # these stay in the cache
+_WORTH_A_THREAD = 20_000  # items of an array; handing the interpreter lock over takes as long as fewer do
 _FEW_TO_HASH = 16_384  # for so few, the table of Arrow stays in the cache
 _MOSTLY_DISTINCT = 0.8
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _this_thread = local()
 
 
-def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """Results in the order of the items. Arrow, numpy and rapidfuzz release the interpreter lock."""
-    items = list(items)
-    if len(items) < 2 or pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False):
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], array_size: int = _WORTH_A_THREAD
+) -> list[Result]:
+    """Results in the order of the items. Arrow, numpy and rapidfuzz release the interpreter lock.
+
+    `array_size` is about that of the arrays on which the function works, where they may be small.
+    """
+    items, alone = list(items), pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
+    if alone or len(items) < 2 or array_size < _WORTH_A_THREAD:
         return [function(item) for item in items]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(function, items))
@@ -83,10 +90,10 @@ def batches_of(
     return [values.slice(start, size) for start in range(0, len(values) or 1, size)]
 
 
-def even_slices(count: int, most: int, least: int) -> list[slice]:
+def even_slices(count: int, most: int) -> list[slice]:
     """Slices of `most` items or fewer, as many for each core as for any other unless they get too short."""
     cores = pa.cpu_count()
-    parts = max(min(-(-count // (most * cores)) * cores, count // least), -(-count // most))
+    parts = max(min(-(-count // (most * cores)) * cores, count // _WORTH_A_THREAD), -(-count // most))
     return [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
 
 
@@ -384,6 +391,11 @@ def is_among(numbers: Array, wanted: Array) -> Array:
     """Like np.isin, which sorts all the numbers once more than a few are wanted."""
     if len(wanted) <= _WORTH_A_PASS_EACH:
         return np.isin(numbers, wanted, kind="sort")
-    return mask(
-        pc.is_in(pa.array(numbers.ravel()), pa.array(wanted, pa.from_numpy_dtype(numbers.dtype)))
-    ).reshape(numbers.shape)
+    # Their last bits rule most numbers out.
+    marked = np.zeros(_MARKS_PER_WANTED << len(wanted).bit_length(), bool)
+    marked[wanted.astype(np.intp) & len(marked) - 1] = True
+    found = marked.take(numbers.astype(np.intp) & len(marked) - 1)
+    found[found] = mask(
+        pc.is_in(pa.array(numbers[found]), pa.array(wanted, pa.from_numpy_dtype(numbers.dtype)))
+    )
+    return found

@@ -16,7 +16,7 @@ from daqs_cli.match.blocking.keys import (
     memberships,
     pack_pairs,
 )
-from daqs_cli.match.blocking.prefilter import PAIRS_AT_ONCE, PreFilter
+from daqs_cli.match.blocking.prefilter import PreFilter
 from daqs_cli.match.cluster import Clustering, Links, grow_clusters, score_clusters
 from daqs_cli.match.model.frequencies import count_field_values
 from daqs_cli.match.model.profiles import Profiles, record_profiles
@@ -111,7 +111,7 @@ class InMemory:
         return parallel_map(passing, keys)
 
     def estimate(self, scorer: Scorer, prefilter: PreFilter, left: Array, right: Array) -> Array:
-        parts = even_slices(len(left), len(left), PAIRS_AT_ONCE)
+        parts = even_slices(len(left), len(left))
         return np.concatenate(parallel_map(lambda some: prefilter.estimate(left[some], right[some]), parts))
 
     def score(self, scorer: Scorer, left: Array, right: Array) -> Array:

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, even_slices, parallel_map
 from daqs_cli.match.model.score import Scorer
 
 PAIRS_AT_ONCE = 32_768  # so that their rows of signatures stay in the processor's cache
@@ -18,9 +18,11 @@ FITTING_ROUNDS = 5  # the factors move little after these
 def _side_by_side(columns: list[Array]) -> Array:
     """The columns as a matrix, padded with columns of zeros."""
     matrix = np.zeros((len(columns[0]), len(columns) + -len(columns) % ALIGNED_COLUMNS), columns[0].dtype)
-    for start in range(0, len(matrix), PAIRS_AT_ONCE):  # in pieces that stay in the cache
-        rows = slice(start, start + PAIRS_AT_ONCE)
-        matrix[rows, : len(columns)] = np.column_stack([column[rows] for column in columns])
+
+    def fill(rows: slice) -> None:
+        matrix[rows, : len(columns)] = np.array([column[rows] for column in columns]).T
+
+    parallel_map(fill, even_slices(len(matrix), PAIRS_AT_ONCE))  # in pieces that stay in the cache
     return matrix
 
 
@@ -34,12 +36,17 @@ class Signatures:
 
     @classmethod
     def of(cls, scorer: Scorer) -> "Signatures":
-        ours, theirs, frequencies = [], [], []
-        for field, frequency in zip(scorer.records.fields, scorer.own_frequencies, strict=True):
-            codes = field.codes[:SLOTS_PER_FIELD]
-            signatures = np.pad(field.values.hashes.astype(np.uint16) | 1, (0, 1))[codes]
-            rounded = np.pad(np.rint(frequency.of_match).astype(np.uint8), (0, 1))[codes]
-            for our_slot, their_slot in product(range(len(codes)), repeat=2):
+        def of_field(at: int) -> tuple[Array, Array]:
+            field, bits = scorer.records.fields[at], own_frequencies[at].of_match
+            by_value = field.values.hashes.astype(np.uint16) | 1, np.rint(bits).astype(np.uint8)
+            signatures, rounded = (
+                np.pad(each, (0, 1)).take(field.codes[:SLOTS_PER_FIELD]) for each in by_value
+            )
+            return signatures, rounded
+
+        own_frequencies, ours, theirs, frequencies = scorer.own_frequencies, [], [], []
+        for signatures, rounded in parallel_map(of_field, range(len(own_frequencies)), len(scorer.records)):
+            for our_slot, their_slot in product(range(len(signatures)), repeat=2):
                 ours.append(signatures[our_slot])
                 theirs.append(signatures[their_slot])
                 frequencies.append(rounded[our_slot])
@@ -66,13 +73,15 @@ class PreFilter:
         Each round leaves out the pairs that are rightly found hopeless or certain, so that the estimate is
         best where it decides.
         """
-        terms = np.column_stack([*signatures.terms(left, right), np.ones(len(left))])
-        scores = np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS)
+        terms = np.column_stack([*signatures.terms(left, right), np.ones(len(left), bool)]).astype(np.float64)
+        scores = np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS).astype(np.float64)
         some, wanted = terms, scores
         for _ in range(FITTING_ROUNDS):
-            factors = np.linalg.solve(some.T @ some + np.eye(terms.shape[1]), some.T @ wanted)
-            settled = (scores != bits) & (terms @ factors * np.sign(bits) > MOST_FITTED_BITS)
-            some, wanted = terms[~settled], scores[~settled]
+            factors = np.linalg.solve(some.T @ some + np.eye(terms.shape[1]), wanted @ some)
+            unsettled = np.flatnonzero(
+                (scores == bits) | (terms @ factors * np.sign(bits) <= MOST_FITTED_BITS)
+            )
+            some, wanted = terms.take(unsettled, axis=0), scores.take(unsettled)
         # Rounded, so that sums are exact and the same on any processor.
         return cls(signatures, (np.rint(factors[:-1] * 64) / 64).astype(np.float32).reshape(2, -1))
 

@@ -15,7 +15,6 @@ from daqs_cli.types.pairs import Pairs
 SAME, ELSEWHERE, DIFFERENT = 0, -2, -1  # positions among the levels; the measure's own levels lie between
 # Starting values for a value in the wrong box.
 MISPLACED, NEVER, IN_BOTH_BY_CHANCE = 0.01, 1e-6, 0.0005
-FEW_PAIRS = 40_000  # threads would cost more than they save
 
 
 def comparison_levels(measure: Measure) -> list[Level]:
@@ -125,7 +124,7 @@ def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> 
             level[far[_misplaced(*sides, *other)]] = len(against) + ELSEWHERE
         return Compared(pair, share, ours, theirs, level)
 
-    fields = parallel_map(compared, everything) if len(left) > FEW_PAIRS else list(map(compared, everything))
+    fields = parallel_map(compared, everything, len(left))
     return Comparison(
         fields,
         profiles.sources[left] & profiles.sources[right],

@@ -1,10 +1,11 @@
 """What is compared: a record's values, or the commonest values of a cluster of records."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from daqs_cli.arrays import Array, group_max, pack, rank_in_run, run_starts
+from daqs_cli.arrays import Array, group_max, pack, parallel_map, rank_in_run, run_starts
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.strings import lengths
@@ -52,7 +53,7 @@ def record_profiles(records: Records) -> Profiles:
 
 
 def _top_values(field: Field, rows: Array, clusters: Array, count: int) -> Holdings:
-    codes = field.codes[:, rows]
+    codes = field.codes.take(rows, axis=1)
     held = np.sort(pack(clusters, codes)[codes >= 0])
     starts = np.flatnonzero(run_starts(held))
     times = np.diff(starts, append=len(held))
@@ -90,5 +91,7 @@ def cluster_profiles(records: Records, rows: Array, clusters: Array, count: int)
     sources, occupancy = np.zeros(count, np.uint64), np.zeros(count, np.float32)
     np.maximum.at(occupancy, clusters, records.occupancy[rows])
     np.bitwise_or.at(sources, clusters, source_bits(records.sources[rows]))
-    holdings = [_top_values(field, rows, clusters, count) for field in records.fields]
+    holdings = parallel_map(
+        partial(_top_values, rows=rows, clusters=clusters, count=count), records.fields, len(rows)
+    )
     return Profiles(holdings, sources, occupancy, np.bincount(clusters, minlength=count).astype(np.float32))

@@ -29,7 +29,6 @@ from daqs_cli.types.organizations import SAME_WORDS
 
 # Pairs times fields, at about 30 bytes each. In small batches, threads wait for the interpreter lock.
 COMPARISONS_AT_ONCE = 2_000_000
-FEWEST_PAIRS_FOR_A_THREAD = 20_000
 
 
 @dataclass(frozen=True)
@@ -248,9 +247,7 @@ class Scorer:
         return self.weigh(compare(self.records, profiles, left, right)).bits
 
     def score(self, profiles: Profiles, left: Array, right: Array) -> Array:
-        chunks = even_slices(
-            len(left), COMPARISONS_AT_ONCE // len(self.records.fields), FEWEST_PAIRS_FOR_A_THREAD
-        )
+        chunks = even_slices(len(left), COMPARISONS_AT_ONCE // len(self.records.fields))
         scores = flat_parallel_map(lambda some: self._score_some(profiles, left[some], right[some]), chunks)
         return np.concatenate([np.zeros(0, np.float32), *scores])
 

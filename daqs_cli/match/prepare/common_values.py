@@ -7,9 +7,8 @@ from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings, mask, mix, parallel_map
+from daqs_cli.arrays import Array, hash_strings, is_among, mix, parallel_map
 from daqs_cli.match.blocking.keys import words_of
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, OnePartition, Partitions, count_values
@@ -158,7 +157,7 @@ class Occupancy:
 
     def apply(self, records: Records) -> Records:
         rows, addresses, _ = _residents(records)
-        busy = mask(pc.is_in(addresses, pa.array(self.surnames.hashes)))  # few are, and `count` is slower
+        busy = is_among(addresses, self.surnames.hashes)  # few are, and `count` is slower
         rows, addresses, bits = rows[busy], addresses[busy], np.zeros(len(records), np.float32)
         bits[rows] = np.log2(self.surnames.count(addresses) - SPELLINGS_PER_ENTITY)
         return replace(records, occupancy=bits)

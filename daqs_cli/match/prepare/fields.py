@@ -14,7 +14,7 @@ from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
-from daqs_cli.types.base import Evidence, Piece
+from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import EVIDENCE, KEY, Column
 from daqs_cli.types.identifiers import REPEATED_CODE
 from daqs_cli.types.measure import Measure
@@ -55,7 +55,8 @@ class Field:
         """With these as the first values of these rows."""
         if not len(rows):
             return self
-        added, distinct = Values.distinct(strings)
+        written = Cells.of(strings)
+        added, distinct = Values.distinct(written.values)
         known = np.flatnonzero(is_among(self.values.hashes, distinct.hashes))
         places = np.full(len(distinct) + 1, -1, np.int32)
         places[positions(pa.array(self.values.hashes[known]), pa.array(distinct.hashes))] = known
@@ -65,7 +66,7 @@ class Field:
         if len(new):
             joined = pa.concat_arrays([values.strings, distinct.strings.take(new)])
             values = Values(joined, hashes=np.append(values.hashes, distinct.hashes[new]))
-        codes[0, rows] = places[added]
+        codes[0, rows] = places.take(added).take(written.codes)
         return replace(self, values=values, codes=codes)
 
     def rows_per_value(self) -> Array:

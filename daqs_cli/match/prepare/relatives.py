@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -85,20 +86,22 @@ class SurnameForms:
         return records
 
 
-def _stems(records: Records, ending: str, stem: str) -> Array:
-    """Of each row's surname; 0 unless it has the ending."""
-    family = records.naming_fields[1]
-    stems = np.zeros(len(family.values) + 1, np.uint64)
-    found = np.flatnonzero(matches(family.values.strings, ending))
-    stems[found] = hash_strings(pc.replace_substring_regex(family.values.strings.take(found), ending, stem))
-    return stems[family.codes[0]]
+def _stems(ending: str, stem: str, surnames: pa.Array) -> Array:
+    """0 for a surname without the ending, and once more for none."""
+    stems, found = np.zeros(len(surnames) + 1, np.uint64), np.flatnonzero(matches(surnames, ending))
+    stems[found] = hash_strings(pc.replace_substring_regex(surnames.take(found), ending, stem))
+    return stems
+
+
+_feminine_stems, _masculine_stems = partial(_stems, _FEMININE, r"\1"), partial(_stems, _MASCULINE, r"\1\2")
 
 
 def _womens_stems(records: Records) -> Array:
-    return _stems(records, _FEMININE, r"\1")
+    family = records.naming_fields[1]
+    return family.values.derived(_feminine_stems).take(family.codes[0])
 
 
 def _mens_stems(records: Records) -> Array:
-    given = records.naming_fields[0]
-    spelt = np.append(given.values.derived(lengths) > 1, False)[given.codes[0]]
-    return _stems(records, _MASCULINE, r"\1\2") * ~spelt
+    given, family = records.naming_fields
+    spelt = np.append(given.values.derived(lengths) > 1, False).take(given.codes[0])
+    return family.values.derived(_masculine_stems).take(family.codes[0]) * ~spelt

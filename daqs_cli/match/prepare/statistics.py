@@ -19,7 +19,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from daqs_cli.arrays import Array, hash_rows, parallel_map
+from daqs_cli.arrays import Array, hash_rows, parallel_map, taken
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.prepare.common_values import FillerValues, Occupancy, RepeatedFields, TextCounts
 from daqs_cli.match.prepare.entity_type import Stated
@@ -43,11 +43,15 @@ class FieldOrder:
 
     @classmethod
     def fit(cls, partitions: Partitions[Records], layout: Records) -> "FieldOrder":
+        def tied(records: Records) -> list[Field]:
+            measures = Counter(field.measure.name for field in records.fields)
+            return [field for field in records.fields if measures[field.measure.name] > 1]
+
         def content_sum(field: Field) -> tuple[str, int]:
             return field.name, int((field.first_hashes >> np.uint64(32)).sum())
 
         def content_sums(records: Records) -> Counter[str]:
-            return Counter(dict(parallel_map(content_sum, records.fields)))
+            return Counter(dict(parallel_map(content_sum, tied(records))))
 
         sums: Counter[str] = sum(partitions.collect(content_sums), Counter())
         ordered = sorted(layout.fields, key=lambda field: (field.measure.name, sums[field.name]))
@@ -162,4 +166,4 @@ def _row_hashes(tables: Sequence[Table], rows: Array) -> Array:
     """Of these rows, which are sorted and numbered through all tables."""
     starts = np.cumsum([0, *(table.data.num_rows for table in tables[:-1])])
     by_table = zip(tables, np.split(rows, np.searchsorted(rows, starts[1:])), starts, strict=True)
-    return np.concatenate([hash_rows(table.data.take(own - start)) for table, own, start in by_table])
+    return np.concatenate([hash_rows(taken(table.data, own - start)) for table, own, start in by_table])

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask, mix, positions
+from daqs_cli.arrays import Array, is_among, mask, mix, positions
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, Partitions, count_values
 from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
@@ -233,7 +233,7 @@ class MailboxOwners:
 
         def spellings(records: Records) -> pa.Table:
             rows, keys = _with_email_and_date(records)
-            chosen = mask(pc.is_in(keys, pa.array(contested.hashes)))
+            chosen = is_among(keys, contested.hashes)
             texts = {name: _texts(records, name, rows[chosen]) for name in ("email", *GIVEN_AND_FAMILY)}
             return pa.table({"key": keys[chosen], **texts})
 
@@ -244,10 +244,10 @@ class MailboxOwners:
         if not self.names:
             return records
         rows, keys = _with_email_and_date(records)
-        at = positions(pa.array(keys), pa.array(map(int, self.names), pa.uint64()))
-        return records.with_values(
-            "given_name", rows[at >= 0], pa.array(self.names.values()).take(at[at >= 0])
-        )
+        known = np.array(list(map(int, self.names)), np.uint64)
+        owned = is_among(keys, known)
+        at = positions(pa.array(keys[owned]), pa.array(known))
+        return records.with_values("given_name", rows[owned], pa.array(self.names.values()).take(at))
 
 
 def _owners(rows: pa.Table) -> dict[str, str]:

@@ -30,6 +30,7 @@ from daqs_cli.tables.read.report_lines import few_filled
 from daqs_cli.tables.table import ReadOptions, Table
 
 BLOCK_BYTES = 4_000_000  # Arrow parses a block per thread, and a row must fit in one
+BLOCK_BYTES_PER_COLUMN = 100_000  # every later step has a fixed cost for each column of each block
 
 
 def read_delimited(
@@ -105,12 +106,13 @@ def parse_rows(
     text: bytes, start: int, dialect: Dialect, multiline: bool, name: str, options: ReadOptions
 ) -> pa.Table:
     width = expected_width(dialect)
+    block_bytes = min(max(BLOCK_BYTES, width * BLOCK_BYTES_PER_COLUMN), 4 * BLOCK_BYTES)
     try:
-        return parse(text, start, dialect.separator, width, multiline, name, BLOCK_BYTES)
+        return parse(text, start, dialect.separator, width, multiline, name, block_bytes)
     except pa.ArrowInvalid:  # a row has more cells than expected, or is longer than a block
         allowed = limits.COLUMNS if options.header is False else width
         widest, longest = measure_rows(text, start, dialect, name, allowed)
-        return parse(text, start, dialect.separator, max(width, widest), True, name, BLOCK_BYTES + longest)
+        return parse(text, start, dialect.separator, max(width, widest), True, name, block_bytes + longest)
 
 
 def expected_width(dialect: Dialect) -> int:
