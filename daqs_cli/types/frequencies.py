@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array, search_sorted
+from daqs_cli.arrays import Array, is_among, search_sorted
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class ValueCounts:
         inside = np.flatnonzero(places < len(self.hashes))
         places[inside[self.hashes[places[inside]] != hashes[inside]]] = len(self.hashes)
         return places
+
+    def lists(self, hashes: Array) -> Array:
+        """Which of these values are listed. Where few are, that is much quicker than `count`."""
+        assert self.hashes is not None
+        return is_among(hashes, self.hashes)
 
     def count(self, hashes: Array) -> Array:
         return self.counts[self.places(hashes)]

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, hash_strings, is_among, mix, parallel_map
+from daqs_cli.arrays import Array, hash_strings, mix, parallel_map
 from daqs_cli.match.blocking.keys import words_of
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, OnePartition, Partitions, count_values
@@ -157,7 +157,7 @@ class Occupancy:
 
     def apply(self, records: Records) -> Records:
         rows, addresses, _ = _residents(records)
-        busy = is_among(addresses, self.surnames.hashes)  # few are, and `count` is slower
+        busy = self.surnames.lists(addresses)
         rows, addresses, bits = rows[busy], addresses[busy], np.zeros(len(records), np.float32)
         bits[rows] = np.log2(self.surnames.count(addresses) - SPELLINGS_PER_ENTITY)
         return replace(records, occupancy=bits)

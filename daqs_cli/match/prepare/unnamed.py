@@ -233,7 +233,7 @@ class MailboxOwners:
 
         def spellings(records: Records) -> pa.Table:
             rows, keys = _with_email_and_date(records)
-            chosen = is_among(keys, contested.hashes)
+            chosen = contested.lists(keys)
             texts = {name: _texts(records, name, rows[chosen]) for name in ("email", *GIVEN_AND_FAMILY)}
             return pa.table({"key": keys[chosen], **texts})
 
