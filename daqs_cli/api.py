@@ -174,7 +174,7 @@ class Run:
     def _export(self, suppress: Any, mailable: str | None) -> tuple[Export, list[str]]:
         notes: list[str] = []
         is_empty = isinstance(suppress, list | tuple | Mapping) and not suppress
-        lists = Reader(ReadOptions(), notes.append).tables([] if is_empty else _sources(suppress))
+        lists = Reader(ReadOptions(), notes.append).lists([] if is_empty else _sources(suppress))
         return Export(self._results, lists, mailable, notes.append), notes
 
     @system_errors()

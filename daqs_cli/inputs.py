@@ -5,7 +5,8 @@ import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,13 @@ from daqs_cli.arrays import Array, hash_strings, mix, to_numpy
 from daqs_cli.errors import DaqsError
 from daqs_cli.schema.document import parse_schema
 from daqs_cli.schema.model import Schema, TableSchema
-from daqs_cli.schema.reuse import applied_to, column_difference, entry_for_path, with_unnamed_columns
+from daqs_cli.schema.reuse import (
+    applied_to,
+    column_difference,
+    entries_for_path,
+    sheets_that_fit,
+    with_unnamed_columns,
+)
 from daqs_cli.tables.partitioned import in_parts
 from daqs_cli.tables.read.cells import Row
 from daqs_cli.tables.read.content import file_bytes
@@ -88,10 +95,10 @@ class Reader:
         """With a schema and no sources, the tables are those that it names."""
         if schema is not None:
             return self._with_schema(sources, schema)
-        found = self._read_all(sources)
+        found, origins = self._read_all(sources, every_sheet=True)
         if len(found) == 1 and isinstance(found[0], dict):
             return self._of_document(found[0], sources[0])
-        tables = self._without_copies(_only_tables(found, sources), sources)
+        tables = self._without_copies(_only_tables(found, origins), origins)
         if not any(table.data.num_rows for table in tables):
             raise DaqsError(
                 f"{sources[0].place} has a header but no rows; check the export, or give --no-header"
@@ -101,11 +108,36 @@ class Reader:
         )
 
     def tables(self, sources: Sequence[Source], advice: str = "give the table itself") -> list[Table]:
-        """`advice` is for a user who gives a document."""
-        return _only_tables(self._read_all(sources), sources, advice)
+        """One for each source. `advice` is for a user who gives a document."""
+        return _only_tables(*self._read_all(sources), advice)
+
+    def lists(self, sources: Sequence[Source]) -> list[Table]:
+        """As `tables`, with one for each sheet of contacts."""
+        return _only_tables(*self._read_all(sources, every_sheet=True))
 
     def read(self, source: Source) -> Table | dict[str, Any]:
         """A table, or JSON that a command wrote."""
+        found = self._read_quietly(source)
+        return found if isinstance(found, dict) or found is source.content else self._noted(found)
+
+    def _read_sheets(
+        self, source: Source, choose: Callable[[Table], list[Table]]
+    ) -> Sequence[Table | dict[str, Any]]:
+        """Of a workbook's tables the first is named for the file, and the others for their sheets too."""
+        found = Reader(replace(self.options, every_sheet=True), self.note)._read_quietly(source)
+        if isinstance(found, dict) or found is source.content:
+            return [found]
+        if not any(found.other_sheets.values()):
+            return [self._noted(found)]
+        chosen, tables = choose(found), []
+        for at, table in enumerate(chosen):
+            name = found.source if at == 0 else f"{found.source}_{table.reading.sheet}"
+            table = table if table is found else handed_over(table, self.options)
+            tables.append(self._noted(replace(table, source=name, path=found.path, other_sheets={})))
+        self._note_unread(found, [table.reading.sheet for table in chosen])
+        return tables
+
+    def _read_quietly(self, source: Source) -> Table | dict[str, Any]:
         if isinstance(source.content, Table):
             return source.content
         if source.lasting_path:
@@ -116,7 +148,7 @@ class Reader:
             return found
         # The number of a file descriptor can differ from run to run, so it makes no name.
         stem = "stdin" if DESCRIPTOR.match(source.path or "") else source_of(source.place)
-        return self._noted(replace(found, source=source.name or stem, path=source.lasting_path))
+        return replace(found, source=source.name or stem, path=source.lasting_path)
 
     def _without_copies(self, tables: list[Table], sources: Sequence[Source]) -> list[Table]:
         """A second copy would make every row look like a duplicate, and give its values two votes."""
@@ -142,9 +174,16 @@ class Reader:
             kept.append(table)
         return kept
 
-    def _read_all(self, sources: Sequence[Source]) -> list[Table | dict[str, Any]]:
+    def _read_all(
+        self, sources: Sequence[Source], every_sheet: bool = False
+    ) -> tuple[list[Table | dict[str, Any]], list[Source]]:
+        """What is found, and the source of each."""
         _check_stdin_once(sources)
-        return [self.read(source) for source in sources]
+        read = [
+            self._read_sheets(each, _sheets_of_the_list) if every_sheet else [self.read(each)]
+            for each in sources
+        ]
+        return list(chain(*read)), [each for each, some in zip(sources, read, strict=True) for _ in some]
 
     def _read_here(self, source: Source) -> Table | dict[str, Any]:
         """What no other process can read: an object in memory, stdin, or a pipe that has a path."""
@@ -216,19 +255,37 @@ class Reader:
         if not sources:
             return own
         _check_stdin_once(sources)
-        found = []
+        found, origins = list[Table | dict[str, Any]](), list[Source]()
         for source in sources:
-            entry = entry_for_path(own.schema, source.lasting_path)
-            # Encoding and title rows can change from one export to the next; the user's choices do not.
-            options = replace(self._as_recorded(entry), encoding=self.options.encoding, title_rows=None)
-            named = replace(source, name=source.name or (entry.source if entry else None))
-            table = Reader(options, self.note).read(named)
-            found.append(with_unnamed_columns(table, entry) if entry and isinstance(table, Table) else table)
-        tables = self._without_copies(_only_tables(found, sources), sources)
+            entries = entries_for_path(own.schema, source.lasting_path)
+            sheets = {(entry.read or {}).get("sheet") for entry in entries}
+            for entry in entries if len(sheets) > 1 and not self.options.sheet else entries[:1]:
+                found.append(self._read_as(entry, source))
+            if not entries:
+                found += self._read_sheets(source, partial(sheets_that_fit, own.schema))
+            origins += [source] * (len(found) - len(origins))
+        tables = self._without_copies(_only_tables(found, origins), origins)
         paths = [*own.paths, *_paths(sources)]
         return Inputs(applied_to(own.schema, tables, schema.place), lambda: tables, paths, True)
 
+    def _read_as(self, entry: TableSchema, source: Source) -> Table | dict[str, Any]:
+        # Encoding and title rows can change from one export to the next; the user's choices do not.
+        options = replace(self._as_recorded(entry), encoding=self.options.encoding, title_rows=None)
+        table = Reader(options, self.note).read(replace(source, name=source.name or entry.source))
+        return with_unnamed_columns(table, entry) if isinstance(table, Table) else table
+
+    def _note_unread(self, table: Table, read: Sequence[str | None]) -> None:
+        sheets = (table.reading.sheet or "", *table.other_sheets)
+        if unread := ", ".join(
+            excerpt(sheet) for sheet in sheets if table.other_sheets and sheet not in read
+        ):
+            which = f"sheet{'s' * (len(read) > 1)} {', '.join(map(repr, read))}"
+            self.note(
+                f"{table.path or table.source}: read the {which} but not {unread}; --sheet chooses another"
+            )
+
     def _noted(self, table: Table) -> Table:
+        self._note_unread(table, [table.reading.sheet])
         for remark in table.notes:
             self.note(f"{table.path or table.source}: {remark}")
         return table
@@ -278,6 +335,12 @@ def _located(path: str, document_path: str | None) -> str:
     """A relative path counts from the current folder, or else from the document's own."""
     beside = os.path.join(os.path.dirname(document_path or ""), path)
     return beside if not os.path.exists(path) and os.path.exists(beside) else path
+
+
+def _sheets_of_the_list(first: Table) -> list[Table]:
+    from daqs_cli.classify.sheets import sheets_of_the_list
+
+    return sheets_of_the_list(first)
 
 
 def word_votes(row: Row, columns: Sequence[Row]) -> float:

@@ -96,7 +96,7 @@ def export(
         raise DaqsError("two outputs have one name; give -o, --suppressed and --near-misses a file each")
     if for_source is not None and output and output.exists() and not output.is_dir():
         raise DaqsError(f"{output} is a file, but --for writes a folder; choose another name with -o")
-    lists = Reader(ReadOptions(), note).tables(sources)
+    lists = Reader(ReadOptions(), note).lists(sources)
 
     def outputs(run: RunFolder) -> dict[Path | None, tuple["pa.Table", str | None]]:
         job = Export(Results(run), lists, mailable, note)

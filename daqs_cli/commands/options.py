@@ -5,7 +5,8 @@ import re
 import select
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -87,7 +88,7 @@ Sheet = Annotated[
     typer.Option(
         "--sheet",
         metavar="NAME",
-        help="The sheet of a workbook, by name or number. Default: the first table.",
+        help="The sheet of a workbook, by name or number. Default: all that list contacts.",
     ),
 ]
 Verbatim = Annotated[
@@ -244,7 +245,19 @@ def _stdin_holds_data() -> bool:
         first_byte = stream.read(1)
         stream.seek(-len(first_byte), os.SEEK_CUR)
         return bool(first_byte)
-    if select.select([stream], [], [], PIPE_WAIT_SECONDS)[0]:
+    if _ends_a_pipeline() or select.select([stream], [], [], PIPE_WAIT_SECONDS)[0]:
         return bool(stream.peek(1))
     note("nothing came on stdin, so the schema's own files are read; give '-' to wait for stdin")
     return False
+
+
+def _ends_a_pipeline() -> bool:
+    """Whether stdin is another program's output, as in `export | daqs`. That is awaited, however slow."""
+
+    def is_stdin(path: str) -> bool:
+        with suppress(OSError):
+            return os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()))
+        return False
+
+    is_inherited = is_stdin(f"/proc/{os.getppid()}/fd/0")
+    return not is_inherited and any(map(is_stdin, glob("/proc/[0-9]*/fd/1")))

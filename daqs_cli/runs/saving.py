@@ -12,7 +12,7 @@ from daqs_cli.arrays import Array
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.store import InMemory, Store
 from daqs_cli.runs import folder as names
-from daqs_cli.runs.corrections import corrections_table
+from daqs_cli.runs.corrections import corrections_file
 from daqs_cli.runs.folder import FORMAT_VERSION, RunFolder, check_unchanged
 from daqs_cli.runs.outcome import Outcome
 from daqs_cli.runs.prepared import LEAST_ROWS_STORED, Prepared
@@ -151,7 +151,10 @@ def _typed_tables(
     Each old file that is taken over in this way is entered in `expendable`.
     """
     resolved = outcome.resolved
-    tables = {name: outcome.table(name) for name in (names.REVIEW, names.CORRECTIONS)}
+    tables = {
+        names.REVIEW: outcome.table(names.REVIEW),
+        names.CORRECTIONS: corrections_file(outcome.corrections),
+    }
     if own is None or not _continues(outcome, own):
         return tables
     found = {name: checksum(own.path / name) for name in tables}
@@ -167,7 +170,9 @@ def _typed_tables(
         )
     with suppress(DaqsError):
         if (corrections := own.read_corrections()) != own.corrections:
-            tables[names.CORRECTIONS] = corrections_table(resolved.corrections(corrections))
+            tables[names.CORRECTIONS] = corrections_file(
+                resolved.corrections(corrections), outcome.corrections
+            )
             too_late.append(names.CORRECTIONS)
         expendable[names.CORRECTIONS] = found[names.CORRECTIONS]
     for name in too_late:

@@ -12,12 +12,16 @@ from daqs_cli.tables.table import Table
 from daqs_cli.wording import excerpt
 
 
-def entry_for_path(schema: Schema, path: str | None) -> TableSchema | None:
-    if path is None:
-        return None
-    return next(
-        (t for t in schema.tables if t.path and os.path.abspath(t.path) == os.path.abspath(path)), None
-    )
+def entries_for_path(schema: Schema, path: str | None) -> list[TableSchema]:
+    """A workbook has one for each sheet."""
+    return [t for t in schema.tables if path and t.path and os.path.abspath(t.path) == os.path.abspath(path)]
+
+
+def sheets_that_fit(schema: Schema, first: Table) -> list[Table]:
+    """The tables of a workbook whose columns the schema lists; failing any, the first."""
+    layouts = [set(entry.column_names) for entry in schema.tables]
+    tables = filter(None, (first, *first.other_sheets.values()))
+    return [table for table in tables if set(table.data.column_names) in layouts] or [first]
 
 
 def with_unnamed_columns(table: Table, entry: TableSchema) -> Table:
@@ -84,13 +88,19 @@ def applied_to(schema: Schema, tables: Sequence[Table], name: str) -> Schema:
 
 def _matching_entry(schema: Schema, table: Table, used: list[str], name: str) -> TableSchema:
     """Among entries with this table's columns: that of its name, else of its path, else an unused one."""
-    at_path = entry_for_path(schema, table.path)
+    at_path = entries_for_path(schema, table.path)
     present = set(table.data.column_names)
 
     def likeness(entry: TableSchema) -> tuple[int, ...]:
         listed = set(entry.column_names)
         same_name, unused = entry.source == table.source, entry.source not in used
-        return listed == present, same_name, entry is at_path, len(listed & present), unused
+        return (
+            listed == present,
+            same_name,
+            any(entry is each for each in at_path),
+            len(listed & present),
+            unused,
+        )
 
     entry = max(schema.tables, key=likeness)
     if difference := column_difference(entry, table):

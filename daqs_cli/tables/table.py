@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -40,6 +40,7 @@ class ReadOptions:
     sheet: str | None = None
     title_rows: int | None = None
     every_row: bool | None = None  # no row below the header is mended or set aside
+    every_sheet: bool = False  # with no sheet named, the tables of the other sheets are built too
     workers: Workers | None = None
 
 
@@ -82,6 +83,7 @@ class Table:
     path: str | None = None  # None for a table that came through a pipe
     reading: Reading = field(default_factory=Reading)
     notes: tuple[str, ...] = ()  # what the reader guessed or left out, for the user to hear of
+    other_sheets: Mapping[str, Table | None] = field(default_factory=dict)  # None if not built, or no table
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

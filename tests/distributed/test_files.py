@@ -6,6 +6,7 @@ import io
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import xlsxwriter
 
 from daqs_cli.classify import profile
 from daqs_cli.commands.options import workers_of
@@ -157,3 +158,12 @@ def test_a_folder_with_other_files_or_the_input_is_left_alone(workers, tmp_path)
     with pytest.raises(DaqsError, match=r"holds notes\.txt"):
         partitioned.write_folder(tmp_path, [])
     assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_the_sheets_of_a_workbook_are_all_read(both_ways, tmp_path):
+    with xlsxwriter.Workbook(path := tmp_path / "shop.xlsx") as book:
+        for name in ("North", "South"):
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["Branch", "Email"])
+            sheet.write_row(1, 0, [name, f"{name}@inn.example"])
+    assert both_ways("dedupe", path).out.count("@inn.example") == 2

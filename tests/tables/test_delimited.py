@@ -244,3 +244,17 @@ def test_an_empty_input_is_refused(refusal, content):
 )
 def test_what_is_no_table_is_refused_by_its_kind(refusal, content, cause):
     assert cause in refusal(content)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Иван Петров", "Мария Сидорова", "Ольга Кузнецова"]),
+        ("cp1250", ["Łukasz Wałęsa", "Małgorzata Żółć", "Michał Dąbrowski"]),
+        ("cp932", ["山田 太郎", "佐藤 花子", "鈴木 一郎"]),
+        ("utf-8", ["Zoë Müller"]),
+    ],
+)
+def test_letters_far_into_a_plain_file_tell_its_encoding(rows, encoding, names):
+    lines = ["id,name", *(f"{at},Ann Lee" for at in range(30_000)), *(f"0,{name}" for name in names * 3)]
+    assert [row[1] for row in rows("\n".join(lines).encode(encoding))[-len(names) :]] == names

@@ -12,6 +12,7 @@ import pytest
 from daqs_cli import inputs
 from daqs_cli.commands.options import job_of
 from daqs_cli.errors import DaqsError
+from daqs_cli.main import run
 from daqs_cli.pipeline import stage_result
 from daqs_cli.tables.table import ReadOptions
 
@@ -209,3 +210,18 @@ def test_a_guessed_code_page_is_always_told(daqs):
     assert "name the encoding with --encoding" in daqs("dedupe", stdin=turkish).err
     named = daqs("dedupe", "--encoding", "cp1254", stdin=turkish)
     assert ("Ayşe Yılmaz" in named.out, named.err) == (True, "")
+
+
+@pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="the writer of a pipe is found through /proc")
+def test_a_schema_waits_for_a_slow_program_in_a_pipe(daqs, tmp_path, monkeypatch):
+    (tmp_path / "old.csv").write_text("name,email\nAnn Lee,ann@lee.example\n")
+    daqs("assign-1k", tmp_path / "old.csv", "-o", tmp_path / "schema.json")
+    monkeypatch.setattr("daqs_cli.commands.options.PIPE_WAIT_SECONDS", 0)
+    slow = "sleep 0.3; printf 'name,email\\nBo Ek,bo@ek.example\\n'"
+    with subprocess.Popen(slow, shell=True, stdout=subprocess.PIPE, text=True) as writer:
+        monkeypatch.setattr(sys, "stdin", writer.stdout)
+        assert (
+            run(["dedupe", "--schema", str(tmp_path / "schema.json"), "-o", str(tmp_path / "claims.csv")])
+            == 0
+        )
+    assert "Bo Ek" in (tmp_path / "claims.csv").read_text()

@@ -51,10 +51,33 @@ def test_the_first_sheet_with_a_table_is_read_unless_another_is_named(read, rows
 
     content = workbook(fill)
     assert rows(content) == TABLE
-    assert read(content).notes == ("read the sheet 'Q&A' but not 'Read me', 'Old'; --sheet chooses another",)
+    assert list(read(content).other_sheets) == ["Read me", "Old"]
     assert rows(content, sheet="old")[1] == rows(content, sheet="3")[1] == ["Cy", "1"]
     assert "one of: 'Read me', 'Q&A', 'Old'" in refusal(content, sheet="New")
     assert "is empty" in refusal(content, sheet="Unused")
+
+
+def test_every_sheet_of_contacts_is_a_source(daqs, tmp_path):
+    def fill(book):
+        add_sheet(book, "Summary", [["Branch", "Emails", "Sales"], ["North", 2, 10.5], ["South", 1, 7]])
+        add_sheet(
+            book, "North", [["Name", "Email"], ["Ann Lee", "ann@lee.example"], ["Bo Ek", "bo@ek.example"]]
+        )
+        add_sheet(book, "Prices", [["Name", "Price"], ["Rye loaf", 4], ["Scone", 2]])
+        add_sheet(book, "South", [["Name", "Email"], ["Cy Orr", "cy@orr.example"]])
+        add_sheet(book, "Unsubscribed", [["Email"], ["bo@ek.example"]])
+
+    for name in ("shop.xlsx", "next.xlsx"):
+        (tmp_path / name).write_bytes(workbook(fill))
+    run = daqs("run", tmp_path / "shop.xlsx", "-o", tmp_path / "out")
+    assert "read the sheets 'North', 'South', 'Unsubscribed' but not 'Summary', 'Prices';" in run.err
+    mailing = daqs("export", tmp_path / "out", "--mailable", "email").out
+    assert [line.split(",")[1] for line in mailing.splitlines()[1:]] == ["Ann Lee", "Cy Orr"]
+    for given in ([], [tmp_path / "shop.xlsx"], [f"shop={tmp_path / 'next.xlsx'}"]):
+        claims = daqs("dedupe", "--schema", tmp_path / "out/schema.json", *given).out
+        sources = [line.split(",")[1] for line in claims.splitlines()[1:]]
+        assert sources == ["shop", "shop", "shop_South", "shop_Unsubscribed"]
+    assert daqs("dedupe", tmp_path / "shop.xlsx", "--sheet", "South").out.count("\n") == 2
 
 
 def test_files_cut_short_are_refused(refusal):

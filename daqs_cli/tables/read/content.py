@@ -8,11 +8,16 @@ import stat
 import zlib
 from pathlib import Path
 
+import numpy as np
+
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables import limits
 
 UNPACK_STEP_BYTES = 4_000_000  # unpacked between two checks of the limit
 HEAD_BYTES = 65_536  # enough of a file to tell how it is laid out
+BLOCK_BYTES = 32  # with the next, a name and its neighbours: more would drown a few names, less mislead
+START_BLOCKS = 8  # enough to show a byte-order mark, UTF-16 without one, or a binary file
+HIGH_BITS = np.uint64(0x8080808080808080)
 
 # Unicode and the common Windows code pages. The Baltic and Vietnamese pages and Big5 are left out:
 # lists of Western names from several countries are often taken for them.
@@ -65,9 +70,15 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
     """The text as UTF-8 with no byte-order mark, and the encoding that it was in."""
     import chardet
 
-    encoding = encoding or chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=ENCODINGS, prefer_superset=True, compat_names=False
-    ).get("encoding")
+    if encoding is None:
+        telling = _without_plain_stretches(data)
+        encoding = chardet.detect(
+            telling,
+            max_bytes=len(telling) + 1,
+            include_encodings=ENCODINGS,
+            prefer_superset=True,
+            compat_names=False,
+        )["encoding"]
     if encoding is None:
         raise DaqsError(
             f"{name}: a binary file; give CSV, xlsx, JSON or Parquet, or --encoding if it is text"
@@ -82,6 +93,15 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
         place = f", line {line_at(data, error.start)}" if isinstance(error, UnicodeDecodeError) else ""
         advice = "retype the letters there, or name its encoding with --encoding"
         raise DaqsError(f"{name}{place}: not {encoding} text; {advice}") from None
+
+
+def _without_plain_stretches(data: bytes) -> bytes:
+    """The start, and what is not ASCII. The rest is alike in all code pages, and would fill the sample."""
+    blocks = np.frombuffer(data, np.uint8, len(data) - len(data) % BLOCK_BYTES).reshape(-1, BLOCK_BYTES)
+    kept = np.bitwise_or.reduce(blocks.view(np.uint64), axis=1) & HIGH_BITS > 0
+    kept |= np.roll(kept, 1)  # a character may end in the next block
+    kept[:START_BLOCKS] = True
+    return blocks[kept].tobytes() + data[blocks.size :]
 
 
 def line_at(text: bytes, position: int) -> int:

@@ -1,5 +1,6 @@
-"""One sheet of an xlsx, xls or ods workbook."""
+"""The tables of an xlsx, xls or ods workbook."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -31,11 +32,16 @@ def read_workbook(data: bytes, name: str, options: ReadOptions, word_votes: Word
         if not (sheets := list(filter(book.has_values, sheets))):
             raise empty_input(name if options.sheet is None else f"{name}, sheet {excerpt(options.sheet)}")
         sheet, rows = first_table(book, sheets)
-    table = table_from_rows(rows, name, options, word_votes, book.format, sheet=sheet)
-    notes = [book.notes[sheet]] if sheet in book.notes else []
-    if others := ", ".join(excerpt(other) for other in sheets if other != sheet):
-        notes.insert(0, f"read the sheet {sheet!r} but not {others}; --sheet chooses another")
-    return replace(table, notes=(*notes, *table.notes))
+
+        def table_of(sheet: str, rows: list[list[str]]) -> Table:
+            table = table_from_rows(rows, name, options, word_votes, book.format, sheet=sheet)
+            return replace(table, notes=(book.notes[sheet], *table.notes)) if sheet in book.notes else table
+
+        others: dict[str, Table | None] = {other: None for other in sheets if other != sheet}
+        for other in others if options.every_sheet else ():
+            with suppress(DaqsError):
+                others[other] = table_of(other, book.rows(other))
+    return replace(table_of(sheet, rows), other_sheets=others)
 
 
 def open_workbook(data: bytes, name: str) -> Workbook:
