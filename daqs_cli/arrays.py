@@ -87,14 +87,22 @@ def batches_of(
 ) -> list[pa.Array | pa.ChunkedArray]:
     """At least one. Long values make shorter batches."""
     size = max(1, min(most, len(values) * BYTES_PER_BATCH // (values.nbytes + 1)))
-    return [values.slice(start, size) for start in range(0, len(values) or 1, size)]
+    # Chunks of about that size are not joined, which would copy them.
+    is_chunked = isinstance(values, pa.ChunkedArray) and 0 < size * values.num_chunks <= 2 * len(values)
+    chunks = values.chunks if is_chunked else [values]
+    return [chunk[some] for chunk in chunks for some in _slices(len(chunk), -(-len(chunk) // size) or 1)]
+
+
+def _slices(count: int, parts: int) -> list[slice]:
+    return [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
 
 
 def even_slices(count: int, most: int) -> list[slice]:
     """Slices of `most` items or fewer, as many for each core as for any other unless they get too short."""
     cores = pa.cpu_count()
-    parts = max(min(-(-count // (most * cores)) * cores, count // _WORTH_A_THREAD), -(-count // most))
-    return [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
+    return _slices(
+        count, max(min(-(-count // (most * cores)) * cores, count // _WORTH_A_THREAD), -(-count // most))
+    )
 
 
 def in_batches(
@@ -158,7 +166,7 @@ def encode_strings(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array
     if few or len(pc.unique(strings.slice(0, _FEW_TO_HASH))) < _MOSTLY_DISTINCT * _FEW_TO_HASH:
         return encode(strings)
     codes, places = encode_hashes(hash_strings(strings) | np.uint64(1))
-    return codes, whole(strings.take(places))
+    return codes, whole(strings.filter(group_any(places, len(strings))))
 
 
 def string_bytes(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, Array]:

@@ -160,9 +160,18 @@ def without(values: pa.Array, characters: str) -> pa.Array:
     return _translate(values, table)
 
 
+def replaced(values: pa.Array, pattern: str, replacement: str, needs: str = "") -> pa.Array:
+    """For a pattern that few values match: finding those is three times as quick as replacing in all."""
+    return rewrite(
+        values,
+        matches(values, pattern, needs),
+        lambda some: pc.replace_substring_regex(some, _fitted(pattern, some), replacement),
+    )
+
+
 def drop_umlaut_e(folded: pa.Array) -> pa.Array:
     """Müller, Mueller and Muller are one name. Joe, Joel and Michaela hold no umlaut."""
-    return pc.replace_substring_regex(folded, r"([aou])e([^aeiouyl ]|l[^ae ])", r"\1\2")
+    return replaced(folded, r"([aou])e([^aeiouyl ]|l[^ae ])", r"\1\2")
 
 
 def drop_decimal_zero(values: pa.Array) -> pa.Array:
@@ -174,7 +183,7 @@ def drop_decimal_zero(values: pa.Array) -> pa.Array:
 
 def drop_rounded(values: pa.Array) -> pa.Array:
     """A spreadsheet that shows 4.91511E+12 has thrown the last digits away, so the value is emptied."""
-    return pc.replace_substring_regex(values, r"^\s*\d[.,]\d+[eE]\+\d+\s*$", "")
+    return replaced(values, r"^\s*\d[.,]\d+[eE]\+\d+\s*$", "", needs="+")
 
 
 def replace_words(folded: pa.Array, standard: Mapping[str, str], separator: str = " ") -> pa.Array:
@@ -264,6 +273,13 @@ def lengths(values: pa.Array) -> Array:
     return to_numpy(pc.utf8_length(values).fill_null(0))
 
 
+def opening(values: pa.Array, characters: int) -> pa.Array:
+    """In ASCII text the bytes are the characters, and need not be counted."""
+    if _is_all_ascii(values):
+        return pc.binary_slice(whole(values).view(pa.binary()), 0, characters).view(pa.string())
+    return pc.utf8_slice_codeunits(values, 0, characters)
+
+
 def total_bytes(values: pa.Array) -> int:
     return len(string_bytes(values)[0])
 
@@ -314,7 +330,9 @@ def take_out(
         return values, piece
     some = values.filter(found)
     # A pattern that also took the head and the tail would be five times as slow.
-    span = pc.extract_regex_span(some, f"(?s){before}(?P<piece>{wanted}){after}").field("piece")
+    span = pc.extract_regex_span(some, _fitted(f"(?s){before}(?P<piece>{wanted}){after}", some)).field(
+        "piece"
+    )
     start, size = to_numpy(span.flatten()).reshape(-1, 2).T
     head, taken, tail = cut(some, start, start + size)
     rest = pc.binary_join_element_wise(head, tail, leaving)

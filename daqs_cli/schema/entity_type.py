@@ -20,7 +20,7 @@ from daqs_cli.types.pieces import column_groups, group_pieces
 from daqs_cli.types.registry import MEASURES
 
 SAMPLED_ROWS = 10_000  # enough for repeats to show, and few enough to clean in no time
-SAMPLING_BYTES = 32  # of each cell decide whether a row is sampled; the rest of a long text only costs time
+SAMPLING_BYTES = 16  # of each cell decide whether a row is sampled; the rest of a long text only costs time
 # Lists of people often name an employer in every row, so being filled more often takes this clear a lead.
 CLEAR_LEAD = 1.5
 FEW_REPEATS = 0.2  # of a table's rows; an organisation with more has several people in the list

@@ -7,6 +7,7 @@ from enum import Enum
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from daqs_cli.strings import opening
 from daqs_cli.types.pairs import Test
 
 Cleaner = Callable[[pa.Array], pa.Array]
@@ -98,7 +99,7 @@ def somebody_elses(own: Measure, name: str, pooled: bool = True) -> Measure:
 
 
 def first_characters(count: int) -> Cleaner:
-    return lambda values: pc.utf8_slice_codeunits(values, 0, count)
+    return lambda values: opening(values, count)
 
 
 def last_characters(count: int) -> Cleaner:

@@ -18,7 +18,9 @@ from daqs_cli.strings import (
     holding,
     lengths,
     null_where,
+    opening,
     replace_words,
+    replaced,
     rewrite,
     spellings,
     without,
@@ -54,7 +56,7 @@ def clean_text(values: pa.Array) -> pa.Array:
 
 
 def _clean_some_text(values: pa.Array) -> pa.Array:
-    shortened = pc.utf8_slice_codeunits(values, 0, LONGEST_TEXT)
+    shortened = opening(values, LONGEST_TEXT)
     folded = fold(rewrite(shortened, holding(shortened, "-/"), _with_codes_joined))
     filler = mask(pc.less_equal(pc.binary_length(folded), LONGEST_NAME))
     filler[filler] = is_placeholder(folded.filter(filler))
@@ -72,18 +74,17 @@ def _legal_phrases() -> list[str]:
 
 def clean_organization(values: pa.Array) -> pa.Array:
     """Without its legal form, unless the name is nothing else."""
-    values = pc.replace_substring_regex(values, _NAMED_PARTNER, "")
-    folded = fold(pc.replace_substring(pc.replace_substring_regex(values, r"\b(\pL)\.", r"\1"), "&", " "))
+    folded = fold(replaced(replaced(values, _NAMED_PARTNER, ""), r"\b(\pL)\.", r"\1", needs="."))
     standard = spellings("organization_words") | dict.fromkeys(word_list("legal_forms"), "")
-    bare = pc.replace_substring_regex(folded, rf" {any_of(_legal_phrases())}\b", "")
+    bare = replaced(folded, rf" {any_of(_legal_phrases())}\b", "")
     cleaned = drop_umlaut_e(first_filled(fold(replace_words(bare, standard)), folded))
     return null_where(cleaned, is_placeholder(folded) | mask(pc.equal(cleaned, "")))
 
 
-def _ends(opening: int, closing: int, names: pa.Array) -> pa.Array:
+def _ends(first: int, closing: int, names: pa.Array) -> pa.Array:
     letters = without(names, " ")
     last = last_characters(closing)(letters) if closing else ""
-    return concatenated(first_characters(opening)(letters), last)
+    return concatenated(first_characters(first)(letters), last)
 
 
 # Blocking keys of a name's first and last letters: enough to leave few others, and a typo spares one key.

@@ -17,6 +17,7 @@ from daqs_cli.strings import (
     lengths,
     matches,
     null_where,
+    replaced,
     rewrite,
     unaccent,
     whole_numbers,
@@ -116,11 +117,7 @@ def _is_dummy(numbers: Array) -> Array:
 
 def _plain(values: pa.Array) -> pa.Array:
     values = rewrite(drop_decimal_zero(values), matches(values, r"[A-Za-z#[:^ascii:]]"), _without_notes)
-    return rewrite(
-        values,
-        matches(values, _HOME_DIALLING),
-        lambda some: pc.replace_substring_regex(some, _HOME_DIALLING, r"\1\2\3"),
-    )
+    return replaced(values, _HOME_DIALLING, r"\1\2\3")
 
 
 def clean_phone(values: pa.Array) -> pa.Array:

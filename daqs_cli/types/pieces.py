@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.strings import holding, matches, null_where, rewrite
+from daqs_cli.strings import holding, matches, null_where, replaced
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import column_class
 from daqs_cli.types.filler import without_markers
@@ -23,8 +23,7 @@ def _alternatives(measure: Measure, values: pa.Array) -> list[pa.Array]:
     if not measure.several or not (crowded := holding(values, _BETWEEN_VALUES)).any():
         return [values]
     if pattern := measure.run_together:
-        joined = matches(values, pattern, needs=_BETWEEN_VALUES)
-        values = rewrite(values, joined, lambda some: pc.replace_substring_regex(some, pattern, r"\1;\2"))
+        values = replaced(values, pattern, r"\1;\2", needs=_BETWEEN_VALUES)
     if not matches(values.filter(crowded), measure.several).any():
         return [values]
     lists = pc.list_slice(

@@ -5,14 +5,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, eight_bytes, parallel_map, ranks, sorted_distinct, string_bytes
+from daqs_cli.strings import opening
 from daqs_cli.types.frequencies import Corpus
 
 TERM_BITS = 20  # terms are hashed; a million buckets make collisions rare
 VALUES_AT_ONCE = 1 << (32 - TERM_BITS)  # so that a value's number and a term fit in 32 bits
-PAIRS_AT_ONCE = 4_000  # keeps the two gathered matrices in the processor's cache
+PAIRS_AT_ONCE = 16_000  # keeps the two gathered matrices in the processor's cache
 LONGEST_NAME = 100  # characters; longer text is a description
 # Trigrams outlast typos, but a description has six for each word, and enough words to spare a few.
 MOST_DESCRIPTIONS_BY_TRIGRAMS = 20_000
+LONGEST_BY_WORDS = 120  # characters that then count: about twenty words, which tell as much as forty
 _TERM = (1 << TERM_BITS) - 1
 _GOLDEN_32, _GOLDEN_64 = np.uint32(0x9E3779B1), np.uint64(0x9E3779B97F4A7C15)  # for Fibonacci hashing
 
@@ -45,7 +47,7 @@ def _trigrams(strings: pa.Array) -> Batch:
 
 def _words(strings: pa.Array) -> Batch:
     """A word is known by its first eight bytes, its last eight and its length."""
-    data, offsets = string_bytes(pc.binary_join_element_wise(strings, "", " "))
+    data, offsets = string_bytes(pc.binary_join_element_wise(opening(strings, LONGEST_BY_WORDS), "", " "))
     ends, read = np.flatnonzero(data == ord(" ")), eight_bytes(data)
     starts = np.append(0, ends[:-1] + 1)
     sizes = ends - starts

@@ -14,6 +14,7 @@ from daqs_cli.strings import (
     holding,
     null_where,
     replace_words,
+    replaced,
     rewrite,
     spellings,
     squash,
@@ -68,7 +69,7 @@ def clean_number(values: pa.Array) -> pa.Array:
 
 def clean_postcode(values: pa.Array) -> pa.Array:
     """A ZIP+4 counts as its ZIP, and D-10115 as 10115."""
-    plain = pc.replace_substring_regex(values, r"^\s*(?:[A-Z]{1,2}-(\d{4,5})|(\d{5})[- ]?\d{4})\s*$", r"\1\2")
+    plain = replaced(values, r"^\s*(?:[A-Z]{1,2}-(\d{4,5})|(\d{5})[- ]?\d{4})\s*$", r"\1\2")
     cleaned = clean_number(plain)
     return null_where(cleaned, mask(pc.equal(cleaned, "99999")))
 

@@ -15,6 +15,7 @@ from daqs_cli.strings import (
     first_fit,
     lengths,
     matches,
+    replaced,
     starting_with,
     take_out,
     total_bytes,
@@ -70,8 +71,8 @@ def _split_site(values: pa.Array) -> Parts:
     rest, floor = take_out(
         values, _START, rf"(?:{unit_pattern('floors')}|\d+(?:st|nd|rd|th|\.|º) ?{any_word('floors')})", _END
     )
-    floor = pc.replace_substring_regex(floor, r"^(\d+)\S* (.+)", r"\2 \1")
-    rest = pc.replace_substring_regex(rest, rf"([\s,]){any_word('number_words')}\.?\s*(\d)", r"\1\2")
+    floor = replaced(floor, r"^(\d+)\S* (.+)", r"\2 \1", needs=" ")
+    rest = replaced(rest, rf"([\s,]){any_word('number_words')}\.?\s*(\d)", r"\1\2")
     numbered = rf"{HOUSE_NUMBER_IN_TEXT},?\s+\pL[^,]*"
     parts = first_fit(
         rest,
