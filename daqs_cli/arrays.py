@@ -26,7 +26,7 @@ _MARKS_PER_WANTED = 16
 _WORTH_A_PASS_EACH = 4  # comparing all numbers with each of so many beats hashing them
 # The arrays of a step stay in the processor's cache. In smaller batches, threads spend their time handing
 # each other the interpreter lock.
-VALUES_PER_BATCH, BYTES_PER_BATCH = 65_536, 2_000_000
+VALUES_PER_BATCH, BYTES_PER_BATCH = 65_536, 8_000_000
 _FEW_TO_SEARCH = 4_096  # these stay in the cache
 _WORTH_A_THREAD = 20_000  # items of an array; handing the interpreter lock over takes as long as fewer do
 _FEW_TO_HASH = 16_384  # for so few, the table of Arrow stays in the cache

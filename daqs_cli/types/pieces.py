@@ -2,18 +2,21 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.strings import holding, matches, null_where, replaced
 from daqs_cli.types.base import Cells, Evidence, Piece
-from daqs_cli.types.catalog import column_class
+from daqs_cli.types.catalog import Column, column_class
 from daqs_cli.types.filler import without_markers
 from daqs_cli.types.kinds import KIND, KIND_OF, kinds_of_names
 from daqs_cli.types.measure import Measure
+from daqs_cli.types.organizations import TEXT
 from daqs_cli.types.person.parsing import NAME_MEASURES
 from daqs_cli.types.person.pieces import name_pieces
 from daqs_cli.types.registry import MEASURES, REARRANGEMENTS, value_type
+from daqs_cli.types.terms import goes_by_words
 
 MOST_IN_ONE_CELL = 3  # values read from a cell; comparing two rows costs their square
 _BETWEEN_VALUES = " \t\n\r\f,;:|/&("  # a cell with two values holds one of these
@@ -65,6 +68,10 @@ def _without_markers(cells: Cells) -> Cells:
     return Cells(cells.codes, without_markers(cells.codes, cells.values))
 
 
+def _is_long_text(column: Column, written: pa.Array | pa.ChunkedArray) -> bool:
+    return column.measure == TEXT.name and goes_by_words(len(written), written.nbytes)
+
+
 def column_groups(columns: Evidence) -> list[Evidence]:
     """The columns that are read together: all those of a person's name, and every other alone."""
     for rearranged in REARRANGEMENTS:
@@ -75,6 +82,10 @@ def column_groups(columns: Evidence) -> list[Evidence]:
 
 def group_pieces(attributes: Mapping[str, str], group: Evidence) -> list[Piece]:
     """`attributes` has each column's name in the shared layout. Pieces with no value are left out."""
+    if _is_long_text(*group[0]):  # cleaning a few twice costs less than finding them
+        ((column, written),) = group
+        cells = Cells(np.arange(len(written)), TEXT.clean(written))
+        return _with_values([Piece(attributes.get(column.name, column.name), TEXT.name, cells)])
     encoded = [
         (column, attributes.get(column.name, column.name), _without_markers(Cells.of(cells)))
         for column, cells in group
@@ -91,4 +102,8 @@ def group_pieces(attributes: Mapping[str, str], group: Evidence) -> list[Piece]:
         pieces = take_apart(cells)
     else:
         pieces = _plain_pieces(label if measure.pooled else attribute, measure, cells)
+    return _with_values(pieces)
+
+
+def _with_values(pieces: list[Piece]) -> list[Piece]:
     return [piece for piece in pieces if piece.cells.values.null_count < len(piece.cells.values)]

@@ -1,11 +1,11 @@
 """From a file to its bytes, and from bytes to UTF-8 text."""
 
-import codecs
 import gzip
 import io
 import os
 import stat
 import zlib
+from codecs import BOM_UTF8
 from pathlib import Path
 
 import numpy as np
@@ -70,8 +70,8 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
     """The text as UTF-8 with no byte-order mark, and the encoding that it was in."""
     import chardet
 
+    telling = _without_plain_stretches(data)
     if encoding is None:
-        telling = _without_plain_stretches(data)
         encoding = chardet.detect(
             telling,
             max_bytes=len(telling) + 1,
@@ -84,11 +84,12 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
             f"{name}: a binary file; give CSV, xlsx, JSON or Parquet, or --encoding if it is text"
         )
     try:
-        text = str(data, encoding)
         # Plain ASCII goes on record as UTF-8, since next month's export may have accents.
-        if encoding in ("utf-8", "utf-8-sig") or (text.isascii() and len(text) == len(data)):
-            return data.removeprefix(codecs.BOM_UTF8), "utf-8"
-        return text.removeprefix("\ufeff").encode(), encoding
+        if str(telling, encoding, "replace").removeprefix("\ufeff").encode() == telling.removeprefix(
+            BOM_UTF8
+        ):
+            return data.removeprefix(BOM_UTF8), "utf-8"
+        return str(data, encoding).removeprefix("\ufeff").encode(), encoding
     except (UnicodeError, LookupError) as error:
         place = f", line {line_at(data, error.start)}" if isinstance(error, UnicodeDecodeError) else ""
         advice = "retype the letters there, or name its encoding with --encoding"
