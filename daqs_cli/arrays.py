@@ -49,6 +49,15 @@ def parallel_map(
         return list(pool.map(function, items))
 
 
+def longest_first(
+    function: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int]
+) -> list[Result]:
+    """As `parallel_map`, so that no core is left with a long job while the others have ended."""
+    order = np.argsort(sizes, kind="stable")[::-1]
+    results = parallel_map(lambda at: function(items[at]), order)
+    return [results[place] for place in ranks(order)]
+
+
 def flat_parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """If the items fill the cores, they start no threads of their own, as each would keep some memory."""
 

@@ -8,7 +8,7 @@ from operator import contains
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, is_among, parallel_map, positions, texts_at
+from daqs_cli.arrays import Array, is_among, longest_first, positions, texts_at
 from daqs_cli.match.prepare.partitions import Occurrences
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
@@ -107,6 +107,10 @@ def _field(starts: Array, name: str, pieces: list[tuple[int, Piece]]) -> Field:
     return Field(name, measure, values, _packed_to_the_front(codes))
 
 
+def _effort(group: Evidence) -> int:
+    return sum(cells.nbytes for _, cells in group)
+
+
 def build_fields(tables: Sequence[Table], schema: Schema) -> list[Field]:
     """Rows are numbered through all tables, in order."""
     attributes, tables = attributes_of(schema), with_small_files_stacked(tables, schema)
@@ -116,7 +120,7 @@ def build_fields(tables: Sequence[Table], schema: Schema) -> list[Field]:
         # A key says nothing of another table's rows.
         keys = {column.name: f"{table.source}:{column.name}" for column, _ in columns if column.role == KEY}
         jobs += [
-            (at, partial(group_pieces, attributes[table.source] | keys, group))
+            (at, partial(group_pieces, attributes[table.source] | keys, group), _effort(group))
             for group in column_groups(columns)
         ]
     by_field: dict[str, list[tuple[int, Piece]]] = {}
@@ -124,13 +128,15 @@ def build_fields(tables: Sequence[Table], schema: Schema) -> list[Field]:
         attributes[s][c.name] for s in schema for c in schema[s] if c.role == EVIDENCE and c.measure == "date"
     )
     further_dates = list(dict.fromkeys(dates))[1:]
-    for (at, _), pieces in zip(jobs, parallel_map(lambda job: job[1](), jobs), strict=True):
+    cleaned = longest_first(lambda job: job[1](), jobs, [effort for *_, effort in jobs])
+    for (at, *_), pieces in zip(jobs, cleaned, strict=True):
         for piece in pieces:
             # A date from three columns, or from a line of text, is compared with the first column of dates.
             first_date = piece.measure == "date" and piece.field not in further_dates
             by_field.setdefault("date" if first_date else piece.field, []).append((at, piece))
     starts = np.cumsum([0, *(table.data.num_rows for table in tables)])
-    fields = parallel_map(lambda item: _field(starts, *item), by_field.items())
+    sizes = [sum(piece.cells.values.nbytes for _, piece in pieces) for pieces in by_field.values()]
+    fields = longest_first(lambda item: _field(starts, *item), list(by_field.items()), sizes)
     return _without_borrowed_details(_with_sure_qualifiers(fields))
 
 

@@ -7,7 +7,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, is_among, mask, mix, positions
+from daqs_cli.arrays import (
+    Array,
+    encode_hashes,
+    hash_strings,
+    is_among,
+    mask,
+    mix,
+    positions,
+    rank_in_run,
+    run_starts,
+    to_numpy,
+)
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, Partitions, count_values
 from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
@@ -255,16 +266,22 @@ def _owners(rows: pa.Table) -> dict[str, str]:
 
     Among a loyal customer's rows, some have the surname or a scrap of it in the box for the given name.
     """
-    counted = rows.group_by(rows.column_names).aggregate([([], "count_all")])
-    counted = counted.sort_by([(name, "descending") for name in ("count_all", *GIVEN_AND_FAMILY)])
-    usual, owners = dict[int, tuple[str, int]](), dict[str, str]()
-    columns = counted.select([*rows.column_names, "count_all"]).to_pydict().values()
-    for key, email, given, family, times in zip(*columns, strict=True):
-        surname, most_times = usual.setdefault(key, (family, times))
-        borne = len(given) >= SHORTEST_BORNE and given in email.partition("@")[0].replace(family, "")
-        if borne and (times == most_times or given not in surname):
-            owners.setdefault(str(key), given)
-    return dict(sorted(owners.items()))
+    given, family = (hash_strings(rows[name]) for name in GIVEN_AND_FAMILY)
+    spellings = mix(mix(to_numpy(rows["key"]) + given) + family)
+    codes, places = encode_hashes(spellings)
+    rows, times = rows.take(places), np.bincount(codes)
+    keys, letters = to_numpy(rows["key"]), lengths(rows["given_name"])
+    order = np.lexsort((spellings[places], -letters, -times, keys))
+    emails, givens, families = (to_numpy(rows[name])[order] for name in ("email", *GIVEN_AND_FAMILY))
+    keys, times, usual = keys[order], times[order], np.arange(len(order)) - rank_in_run(keys[order])
+    borne = [
+        name in email.partition("@")[0].replace(surname, "")
+        for email, name, surname in zip(emails, givens, families, strict=True)
+    ]
+    scrap = np.fromiter(map(contains, families[usual], givens), bool, len(usual)) & (times < times[usual])
+    fitting = np.flatnonzero(np.array(borne, bool) & (letters[order] >= SHORTEST_BORNE) & ~scrap)
+    best = fitting[run_starts(keys[fitting])]
+    return dict(zip(map(str, keys[best].tolist()), givens[best].tolist(), strict=True))
 
 
 def _with_email_and_date(records: Records) -> tuple[Array, Array]:
