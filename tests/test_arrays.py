@@ -3,7 +3,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daqs_cli.arrays import VALUES_PER_BATCH, encode_strings, hash_rows, hash_strings, rank_in_run
+from daqs_cli.arrays import VALUES_PER_BATCH, encode_strings, hash_rows, hash_strings, rank_in_run, taken
 
 
 @given(st.lists(st.text(max_size=30), max_size=20))
@@ -33,3 +33,9 @@ def test_many_strings_are_encoded_in_the_order_of_their_first_rows():
     codes, distinct = encode_strings(pa.chunked_array([texts[:70], texts[70:]]))
     assert distinct.to_pylist() == list(dict.fromkeys(texts))
     assert distinct.take(codes).to_pylist() == texts
+
+
+def test_rows_are_taken_from_a_table_in_chunks():
+    table = pa.table({"n": pa.chunked_array([[0, 1], [], [2], [3, 4, 5]], pa.int64())})
+    assert taken(table, np.array([5, 0, 2, 5]))["n"].to_pylist() == [5, 0, 2, 5]
+    assert taken(table, np.array([], int)).num_rows == 0

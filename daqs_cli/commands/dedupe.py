@@ -21,7 +21,7 @@ from daqs_cli.commands.options import (
     job_of,
     workers_of,
 )
-from daqs_cli.commands.outputs import write_table
+from daqs_cli.commands.outputs import chosen_format, write_table
 from daqs_cli.tables.table import ReadOptions
 
 
@@ -55,6 +55,7 @@ def dedupe(
     """
     from daqs_cli import pipeline
 
+    chosen_format(output, format)  # a format that is not written is refused before the work
     with workers_of(scheduler) as workers:
         job = job_of(
             files,

@@ -26,6 +26,13 @@ FORMAT_OF_EXTENSION = {
     ".parquet": "parquet",
     ".xlsx": "xlsx",
 }
+UNWRITTEN_WORKBOOKS = (
+    ".xls",
+    ".xlsb",
+    ".xlsm",
+    ".ods",
+    ".numbers",
+)  # CSV under such a name passes for damaged
 BINARY_FORMATS = ("parquet", "xlsx")
 
 
@@ -33,7 +40,10 @@ def chosen_format(output: Path | None, format: str | None, default: str = "csv")
     """`--format` if given, else the one that the extension of `-o` names, else the default."""
     if format or output is None:
         return format or default
-    return FORMAT_OF_EXTENSION.get(Path(output.name.lower().removesuffix(".gz")).suffix, default)
+    extension = Path(output.name.lower().removesuffix(".gz")).suffix
+    if extension in UNWRITTEN_WORKBOOKS:
+        raise DaqsError(f"{output}: daqs does not write {extension} files; end the name in .xlsx or .csv")
+    return FORMAT_OF_EXTENSION.get(extension, default)
 
 
 class Folder(type(Path())):  # type: ignore[misc]

@@ -101,8 +101,11 @@ def numbered(*keys: Array) -> Array:
 
 def distinct_in(group: Array, keys: Array) -> Array:
     """For each item, how many different keys other than 0 its group has."""
-    pair = numbered(group, keys)
-    return np.bincount(group, (keys > 0) / np.bincount(pair)[pair]).round().astype(int)[group]
+    counts, crowded = (keys > 0).astype(int), np.flatnonzero(np.bincount(group)[group] > 1)
+    own = group[crowded]
+    pair = numbered(own, keys[crowded])
+    counts[crowded] = np.bincount(own, counts[crowded] / np.bincount(pair)[pair]).round().astype(int)[own]
+    return counts
 
 
 def only_one(group: Array, keys: Array) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, commonest_first, encode, mask, positions
+from daqs_cli.arrays import Array, commonest_first, encode, mask, positions, string_bytes, strings_from_bytes
 from daqs_cli.reconciliation.consent.wording import opposite
 from daqs_cli.strings import (
     concatenated,
@@ -86,10 +86,16 @@ def _answers(header: str, values: pa.Array, examples: pa.Array) -> pa.Array:
     return _by_example(values, meanings, known, pa.array(read_flag(header, known)))
 
 
+def _shapes(values: pa.Array) -> pa.Array:
+    """With 0 for every digit."""
+    data, offsets = string_bytes(values)
+    return strings_from_bytes(np.where((data > ord("0")) & (data <= ord("9")), ord("0"), data), offsets)
+
+
 def _phones(values: pa.Array, own: pa.Array) -> pa.Array:
     """In the shape that most of the source's numbers have, where that is surely the same number."""
     own = own.filter(lengths(own) > 0)
-    shapes = pc.replace_substring_regex(own, r"\d", "0")
+    shapes = _shapes(own)
     if not len(own) or not _is_habit(shapes, f"^{re.escape(shape := commonest_first(shapes)[0].as_py())}$"):
         return values
     own, stated = own.filter(pc.equal(shapes, shape)), calling_codes(values).fill_null("")

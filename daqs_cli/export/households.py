@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, best_of, group_any, group_max, hash_strings, run_starts
+from daqs_cli.arrays import Array, best_of, group_any, group_max, hash_strings, parallel_map, run_starts
 from daqs_cli.export.addressees import NAME_CLASSES, addressees
 from daqs_cli.export.golden import (
     STREET_CLASSES,
@@ -30,7 +30,8 @@ from daqs_cli.types.headers import header_kinds
 from daqs_cli.types.measure import Group
 from daqs_cli.types.registry import clean
 
-MOST_SURNAMES_IN_A_HOME = 3  # a couple and a stepchild. More are an office, a care home or flats
+# A couple and a stepchild; one fewer if no two there share a name. More are an office, a care home or flats.
+MOST_SURNAMES_IN_A_HOME = 3
 # In such a building, people of one surname are a family if no more than this many would have it by chance.
 NAMESAKES_BY_CHANCE = 0.05
 PLACE_FIELDS = ("postcode", "city")
@@ -41,12 +42,15 @@ LEAST_PAIRS = 10  # before that share says anything
 
 def households(golden: Golden, kept: Array) -> pa.Table:
     """A row for each household that has any of the `kept` records. Its id is its lowest entity's."""
-    addresses, address = _addresses(golden)
-    surname = keys_of(golden.cleaned(golden.of_class(*NAME_CLASSES)), "family_name")
+    addresses, names = sorted(golden.addresses, key=_is_at_work), golden.of_class(*NAME_CLASSES)
+    *places, people = parallel_map(golden.cleaned, [*addresses, names])
+    surname, address = keys_of(people, "family_name"), np.full(len(golden), -1)  # the first that each has
+    for at, records in reversed(list(enumerate(places))):
+        address[keys_of(records, "street") > 0] = at
     home = np.arange(len(golden), dtype=np.int32)
     for at, parts in enumerate(addresses):
         if len(rows := np.flatnonzero(address == at)) and not _is_at_work(parts):
-            home[rows] = rows[_homes(golden.take(rows), parts, surname[rows])]
+            home[rows] = rows[_homes(golden.take(rows), parts, places[at].take(rows), surname[rows])]
     home = _with_unhoused(golden, home, address >= 0, surname)
 
     rows = np.flatnonzero(kept)
@@ -78,16 +82,6 @@ def households(golden: Golden, kept: Array) -> pa.Table:
 
 def _is_at_work(address: list[Column]) -> bool:
     return any("work" in header_kinds(column.name) for column in address)
-
-
-def _addresses(golden: Golden) -> tuple[list[list[Column]], Array]:
-    """The addresses, those at work last, and the first of them that each record has; -1 for none."""
-    addresses = sorted(golden.addresses, key=_is_at_work)
-    address = np.full(len(golden), -1)
-    for at, parts in reversed(list(enumerate(addresses))):
-        streets = golden.cleaned([part for part in parts if part.label in STREET_CLASSES])
-        address[keys_of(streets, "street") > 0] = at
-    return addresses, address
 
 
 def _joined(labels: Array, group: Array, among: Array) -> Array:
@@ -135,17 +129,16 @@ def _families_despite_typos(records: Records, surname: Array) -> tuple[Array, Ar
     return left[faults <= 1], right[faults <= 1]
 
 
-def _homes(golden: Golden, address: list[Column], surname: Array) -> Array:
-    """For each record, the first record of its home."""
-    records = golden.cleaned(address)
+def _homes(golden: Golden, address: list[Column], records: Records, surname: Array) -> Array:
+    """For each record, the first record of its home. `records` hold the cleaned address."""
     building, unit = _buildings(records, surname), _units(records)
     family = numbered(building, surname)
     # Somebody who left the flat out lives with the relatives who gave one.
     unit = np.where((unit == 0) & (surname > 0), only_one(family, unit), unit)
     door, employer = numbered(building, unit), _employers(golden)
-    is_shared = (distinct_in(door, surname) > MOST_SURNAMES_IN_A_HOME) | (
-        (unit == 0) & (distinct_in(building, unit) > 0)
-    )
+    surnames, named = distinct_in(door, surname), np.bincount(door, surname > 0)[door]
+    is_shared = surnames > MOST_SURNAMES_IN_A_HOME - (surnames == named)
+    is_shared |= (unit == 0) & (distinct_in(building, unit) > 0)
     colleagues = (employer > 0) & (distinct_in(numbered(door, employer), surname) > 1)
     is_office = 2 * np.bincount(door, colleagues)[door] > np.bincount(door)[door]
     premises = rf"(?i)\b{any_of(word.replace('_', ' ') for word in word_list('shared_premises'))}\b"
@@ -180,6 +173,8 @@ def _employers(golden: Golden) -> Array:
 
 def _with_unhoused(golden: Golden, home: Array, has_address: Array, surname: Array) -> Array:
     """Somebody with no street joins the one home that has their household's number, or their family."""
+    if has_address.all():
+        return home
     housed, found = np.where(has_address, home + 1, 0), np.zeros(len(golden), int)
     contacts = golden.cleaned(golden.of_class("phone", "email", "postcode"))
     postcode = keys_of(contacts, "postcode")
@@ -200,8 +195,9 @@ def _with_unhoused(golden: Golden, home: Array, has_address: Array, surname: Arr
             if _names_households(key[has_address], home[has_address]):
                 links.append((numbered(key), key > 0))
     for group, holds in links:  # the surest come last
-        theirs = only_one(group, housed * holds) * holds
-        found = np.where(theirs > 0, theirs, found)
+        rows = np.flatnonzero(holds & group_any(group[holds & ~has_address], len(group))[group])
+        theirs = only_one(numbered(group[rows]), housed[rows])
+        found[rows] = np.where(theirs > 0, theirs, found[rows])
     return np.where(~has_address & (found > 0), found - 1, home)
 
 

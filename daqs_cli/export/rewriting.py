@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, group_any, hash_strings, is_among, mask, whole
+from daqs_cli.arrays import Array, group_any, hash_strings, is_among, mask, parallel_map, whole
 from daqs_cli.export.golden import Golden
 from daqs_cli.export.habits import as_the_source_writes
 from daqs_cli.export.refusals import unshown_refusals
@@ -139,17 +139,24 @@ class _Change:
     @property
     def is_better(self) -> Array:
         """Another spelling of the same value is not, unless the old one is shouted or garbled."""
-        column, old, new = self.column, self.old, self.new
+        rows = np.flatnonzero(mask(pc.not_equal(self.old, self.new)) | is_garbled(self.written))
+        return group_any(rows[self._improves(rows)], len(self.old))
+
+    def _improves(self, rows: Array) -> Array:
+        column, (written, old, new) = (
+            self.column,
+            (each.take(rows) for each in (self.written, self.old, self.new)),
+        )
         has_new = lengths(new) > 0
         if column.role == CONSENT:
             return has_new & (stances(column.name, new) != stances(column.name, old))
         if column.role != EVIDENCE or kind_of_list(column):
             return has_new & (_words(old) != _words(new))
         if column.label == "phone":
-            has_new &= ~_is_among_numbers(new, self.written)
+            has_new &= ~_is_among_numbers(new, written)
         ranks = value_type(column.label).case_ranks
         is_tidier = (ranks(old) < MIXED_CASE) & (ranks(new) >= MIXED_CASE) & (column.label in CASED_CLASSES)
-        return has_new & (self._compared[0] | is_tidier | (is_garbled(self.written) & ~is_garbled(new)))
+        return has_new & (self._compared[0][rows] | is_tidier | (is_garbled(written) & ~is_garbled(new)))
 
 
 def _words(values: pa.Array) -> Array:
@@ -170,6 +177,8 @@ def _is_among_numbers(phones: pa.Array, cells: pa.Array) -> Array:
 
 def _without_repeats(cells: list[_Change], changes: dict[str, Array]) -> None:
     """A number that the row keeps in its mobile column is not written into its phone column too."""
+    if len(cells) < 2:
+        return
     keys = {
         cell.column.name: [hash_strings(clean(cell.column.measure, side)) for side in (cell.old, cell.new)]
         for cell in cells
@@ -208,12 +217,13 @@ def rewritten(results: Results, golden: Golden, table: Table, key: str | None) -
         replace(Column.of(c.name, None), role=CARRIED) if attributes[c.name] in OTHERS else c for c in columns
     ]
     plain = {header: laid_out[name][:rows] for header, name in attributes.items()}
-    spelt = {
-        c.name: as_the_source_writes(
+
+    def spell(c: Column) -> pa.Array:
+        return as_the_source_writes(
             c, laid_out[attributes[c.name]][rows:], plain[c.name], whole(table.data[c.name])
         )
-        for c in columns
-    }
+
+    spelt = dict(zip((c.name for c in columns), parallel_map(spell, columns), strict=True))
     corrections, ids = in_force(results.corrections), golden.ids
     corrected = {
         header: np.flatnonzero(

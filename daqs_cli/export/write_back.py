@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from daqs_cli.arrays import (
     Array,
@@ -15,14 +14,13 @@ from daqs_cli.arrays import (
     positions,
     run_numbers,
     run_starts,
-    to_numpy,
     whole,
 )
 from daqs_cli.errors import DaqsError, at
 from daqs_cli.export.golden import STREET_CLASSES, Golden, distinct_in, numbered
 from daqs_cli.export.rewriting import rewritten
 from daqs_cli.reconciliation.consent.reach import is_dead
-from daqs_cli.reconciliation.rules import is_creation
+from daqs_cli.reconciliation.rules import by_seniority, is_creation
 from daqs_cli.reconciliation.workload.model import find_name
 from daqs_cli.runs.fingerprints import possible_keys
 from daqs_cli.runs.lookup import Lookup
@@ -114,22 +112,12 @@ def _key_column(data: pa.Table, columns: list[Column], record: Array) -> str | N
 def _by_seniority(
     data: pa.Table, columns: list[Column], record: Array, keys: pa.Array, survivor: str
 ) -> Array:
-    """One row for each key, by entity, with the survivor first.
-
-    Age is told by a date of creation and then by the key, which most systems count upwards.
-    """
+    """One row for each key, by entity, with the survivor first."""
     dated = [column for column in columns if is_creation(column)]
     if survivor == "newest":
         dated = dated or [column for column in columns if column.role == RECENCY]
     times = _times(data[dated[0].name]) if dated else np.zeros(data.num_rows, np.int64)
-    ages = pa.table(
-        {"record": record, "undated": times == 0, "time": times, "length": lengths(keys), "key": keys}
-    )
-    direction = "ascending" if survivor == "oldest" else "descending"
-    order = [
-        (name, "ascending" if name in ("record", "undated") else direction) for name in ages.column_names
-    ]
-    rows = to_numpy(pc.sort_indices(ages, order)).astype(int)
+    rows = by_seniority(record, times, keys, survivor == "oldest")
     rows = rows[lengths(keys)[rows] > 0]
     return rows[np.sort(np.unique(hash_strings(keys)[rows], return_index=True)[1])]
 

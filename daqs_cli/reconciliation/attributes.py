@@ -12,9 +12,10 @@ from daqs_cli.reconciliation.consent.survey import Tally
 from daqs_cli.reconciliation.workload.model import Given
 from daqs_cli.strings import lengths, null_where
 from daqs_cli.types.base import ValueType
-from daqs_cli.types.catalog import RECENCY, Column, column_class
+from daqs_cli.types.catalog import EVIDENCE, KEY, RECENCY, Column, column_class
 from daqs_cli.types.date_styles import DateStyle, is_birth, restyle
 from daqs_cli.types.filler import held_by_strangers, is_placeholder
+from daqs_cli.types.headers import lists_in
 from daqs_cli.types.registry import MEASURES, clean, value_type
 
 PROBED_VALUES = 300  # enough to show that a class rejects most values, and so is wrong for the column
@@ -52,6 +53,12 @@ class Attribute:
     @property
     def changes(self) -> bool:
         return column_class(self.column.label).changes or self.column.role == RECENCY
+
+    @property
+    def identifies_rows(self) -> bool:
+        """Not the code of a campaign or of the last order."""
+        is_id = self.column.role == KEY or (self.column.role == EVIDENCE and self.singles_out)
+        return is_id and "latest" not in lists_in(self.name, "merging")
 
     @property
     def declared(self) -> pa.Array:

@@ -19,7 +19,11 @@ from daqs_cli.types.catalog import CONSENT
 from daqs_cli.types.consent.answers import opted_out
 
 OPT_OUT, VERIFIED = 1, 2
-RULED, COMBINED = 100, 101  # by a rule of `rules.py`, which never touches a cell that is settled
+RULED, COMBINED, SURVIVES = (
+    100,
+    101,
+    102,
+)  # by a rule of `rules.py`, which never touches a cell that is settled
 
 
 @dataclass(frozen=True)

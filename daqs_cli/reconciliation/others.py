@@ -12,9 +12,9 @@ from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.cells import Cells
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.strings import null_where
-from daqs_cli.types.catalog import CARRIED, EVIDENCE, KEY
+from daqs_cli.types.catalog import CARRIED
 from daqs_cli.types.filler import is_placeholder
-from daqs_cli.types.headers import header_kinds, lists_in, purposes
+from daqs_cli.types.headers import header_kinds, purposes
 from daqs_cli.types.lists import BETWEEN_VALUES, Items
 from daqs_cli.types.registry import clean, value_type
 
@@ -29,8 +29,7 @@ def _kind(attribute: Attribute) -> str | None:
             column.role == CARRIED and purposes(column.name) & {"others", "staff"}
         )
         return None if foreign or "fax" in header_kinds(column.name) else column.label
-    is_id = column.role == KEY or (column.role == EVIDENCE and attribute.singles_out)
-    return "identifier" if is_id and "latest" not in lists_in(column.name, "merging") else None
+    return "identifier" if attribute.identifies_rows else None
 
 
 def other_values(
@@ -40,12 +39,11 @@ def other_values(
     others = {}
     for header, kind in OTHERS.items():
         own = [each for each in cells.values() if _kind(each.attribute) == kind]
+        names = [each.attribute.name for each in own]
         lost = [_losers(each, chosen[each.attribute.name]) for each in own]
-        lost += [
-            claims.surplus[name].of(claims.entity)
-            for name in (header, *(each.attribute.name for each in own))
-            if name in claims.surplus
-        ]
+        lost += [claims.surplus[name].of(claims.entity) for name in names if name in claims.surplus]
+        given = claims.surplus.get(header, Items(claims.entity[:0], pa.array([], pa.string())))
+        lost.append(given.of(claims.entity))
         if not any(len(each.owner) for each in lost):
             others[header] = pa.repeat("", len(claims.ids))
             continue
@@ -54,7 +52,9 @@ def other_values(
             Items.split(each.found.texts(chosen[each.attribute.name][entities]), BETWEEN_VALUES).of(entities)
             for each in own
         ]
-        kept = _not_stored(_stacked(lost), _stacked([*stored, *lost]), kind, [each.attribute for each in own])
+        kept = _not_stored(
+            _stacked(lost), _stacked([*stored, *lost]), given.values, kind, [each.attribute for each in own]
+        )
         others[header] = kept.joined(BETWEEN_VALUES, len(claims.ids))
     return others
 
@@ -76,8 +76,13 @@ def _stacked(parts: list[Items]) -> Items:
     )
 
 
-def _not_stored(lost: Items, everything: Items, kind: str, attributes: list[Attribute]) -> Items:
-    """`everything` ends with the lost values. They come back sorted, each in its best spelling."""
+def _not_stored(
+    lost: Items, everything: Items, given: pa.Array, kind: str, attributes: list[Attribute]
+) -> Items:
+    """`everything` ends with the lost values. They come back sorted, each in its best spelling.
+
+    The last of them were `given` under the header of the others, and stay even if they are not valid.
+    """
     values, value = everything.values, value_type(kind)
     if kind == "identifier":  # ids that differ only in case or punctuation may be two records
         keys = null_where(values, is_placeholder(values))
@@ -85,6 +90,10 @@ def _not_stored(lost: Items, everything: Items, kind: str, attributes: list[Attr
         keys = clean(kind, values)
         dummies = pa.concat_arrays([keys[:0], *(each.dummies for each in attributes)])
         keys = null_where(keys, mask(pc.is_in(keys, dummies)))
+    remarks = pa.concat_arrays(
+        [pa.nulls(len(values) - len(given), pa.string()), null_where(given, is_placeholder(given))]
+    )
+    keys = pc.coalesce(keys, remarks)
     is_lost = np.arange(len(values)) >= len(values) - len(lost.values)
     group = pack(everything.owner, encode(keys.fill_null(""))[0])
     variant = value.variants(values, np.arange(len(values)), np.unique(group, return_inverse=True)[1])

@@ -7,7 +7,7 @@ import numpy as np
 
 from daqs_cli.arrays import TIE, Array, group_any, group_max, pick
 from daqs_cli.reconciliation.candidates.gather import Defect
-from daqs_cli.reconciliation.cells import COMBINED, OPT_OUT, RULED, VERIFIED, Cells
+from daqs_cli.reconciliation.cells import COMBINED, OPT_OUT, RULED, SURVIVES, VERIFIED, Cells
 
 # In order of precedence.
 REASONS = {
@@ -20,6 +20,7 @@ REASONS = {
     "working": "the other addresses have bounced or only forward",
     "combined": "all the values, joined or added up",
     "rule": "by the column's rule, such as the earliest date or the source that you named",
+    "survivor": "the key of the oldest record, into which the others are merged",
     "caution": "an answer that is not understood may be an opt-out",
     "address": "goes with the rest of its address, its amount or its label, all from one row",
     "only": "the only value given",
@@ -65,6 +66,7 @@ def reason_codes(cells: Cells, chosen: Array, by_baseline: bool) -> Array:
         "opt-out": cells.settled_by == OPT_OUT,
         "combined": cells.settled_by == COMBINED,
         "rule": cells.settled_by == RULED,
+        "survivor": cells.settled_by == SURVIVES,
         "caution": any_of(found.defect == Defect.OVERRULED),
         "address": cells.by_address,
         "only": ~any_of(beaten) & (pick(found.defect, chosen, 0) != Defect.UNCLAIMED),

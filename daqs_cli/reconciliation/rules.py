@@ -4,9 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import (
+    TIE,
     Array,
     best_of,
     encode,
@@ -16,11 +18,12 @@ from daqs_cli.arrays import (
     pick,
     run_numbers,
     run_starts,
+    to_numpy,
 )
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.candidates.survivorship import times_of
-from daqs_cli.reconciliation.cells import Cells
+from daqs_cli.reconciliation.cells import SURVIVES, Cells
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.strings import lengths
 from daqs_cli.types.amounts import MOST_DIGITS, Amounts, decimal_mark_of
@@ -32,6 +35,7 @@ from daqs_cli.types.lists import BETWEEN_VALUES, Items, separator_pattern
 from daqs_cli.wording import excerpt
 
 NEWEST, OLDEST, SUM, MIN, MAX, ALL = KEEP_RULES
+SURVIVING = "the key that survives"  # no user states it
 RULED_ROLES = (EVIDENCE, CARRIED, KEY, RECENCY)  # flags have rules of their own
 NEVER = 10**15  # later than any yyyymmddhhmmss
 
@@ -102,6 +106,8 @@ def _implied(attribute: Attribute, layout: Layout, created: bool) -> str | None:
         return None
     if column.name in layout.separators:
         return ALL
+    if attribute.identifies_rows:
+        return SURVIVING
     if column.measure == "date":
         if is_creation(column) or ("earliest" in said and "birth" not in purposes(column.name)):
             return MIN
@@ -139,6 +145,8 @@ def apply_rule(claims: Claims, cells: Cells, rule: Rule, times: RowTimes) -> Cel
     rows = rows[pick(found.defect, found.of_row[rows], Defect.FILLER) <= worst]
     if not len(rows):
         return cells
+    if rule.name == SURVIVING:
+        return _surviving(claims, cells, rows, times)
     if rule.name == ALL:
         return _united(cells, rule, rows, times)
     return (
@@ -146,6 +154,35 @@ def apply_rule(claims: Claims, cells: Cells, rule: Rule, times: RowTimes) -> Cel
         if rule.name == SUM
         else _selected(claims, cells, rule, rows, times)
     )
+
+
+def by_seniority(group: Array, created: Array, keys: pa.Array, oldest_first: bool = True) -> Array:
+    """An order of records, group by group, in which the first survives a merge.
+
+    Age is told by a date of creation and then by the key, which most systems count upwards.
+    """
+    ages = pa.table(
+        {"group": group, "undated": created == 0, "time": created, "length": lengths(keys), "key": keys}
+    )
+    order = [
+        (name, "ascending" if oldest_first or name in ("group", "undated") else "descending")
+        for name in ages.column_names
+    ]
+    return to_numpy(pc.sort_indices(ages, order)).astype(int)
+
+
+def _surviving(claims: Claims, cells: Cells, rows: Array, times: RowTimes) -> Cells:
+    """A number that is compared may be mistyped, so there the age only settles a tie."""
+    found, entity = cells.found, claims.entity[rows]
+    if cells.attribute.column.role != KEY:
+        tied = cells.probability[found.of_row[rows]] >= cells.confidence(cells.default[entity]) - TIE
+        rows, entity = rows[tied], entity[tied]
+        several = entity[1:][(entity[1:] == entity[:-1]) & (np.diff(found.of_row[rows]) != 0)]
+        rows = rows[group_any(several, found.size)[entity]]
+    keys = claims.values[cells.attribute.name].take(rows)
+    rows = rows[by_seniority(claims.entity[rows], times.created[rows], keys)]
+    best = rows[run_starts(claims.entity[rows])]
+    return cells.ruled(claims.entity[best], found.of_row[best], SURVIVES)
 
 
 def _selected(claims: Claims, cells: Cells, rule: Rule, rows: Array, times: RowTimes) -> Cells:

@@ -21,7 +21,7 @@ from daqs_cli.arrays import (
     run_starts,
 )
 from daqs_cli.reconciliation.candidates.gather import Defect
-from daqs_cli.reconciliation.cells import Cells
+from daqs_cli.reconciliation.cells import SURVIVES, Cells
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.cost.pricing import Pricing, cost_breakdown
 from daqs_cli.types.layout import Together
@@ -32,7 +32,10 @@ ROWS_PRICED = 8  # of an entity's different addresses; each takes a pass over al
 def break_ties(
     claims: Claims, cells: Mapping[str, Cells], times: Array | None
 ) -> tuple[dict[str, Cells], Array]:
-    """Give an entity's ties to one row: the newest, else by hash. Also returns each row's rank in that."""
+    """Give an entity's ties to one row: the newest, else that of the surviving key, else by hash.
+
+    Also returns each row's rank in that.
+    """
     tied = dict(zip(cells, parallel_map(_tied_with_default, cells.values()), strict=True))
     has_tie = np.zeros(len(claims.ids), bool)
     for name, candidates in tied.items():
@@ -41,9 +44,12 @@ def break_ties(
     if not len(rows):
         return dict(cells), preference
     content = hash_rows(pa.table({name: claims.values[name].take(rows) for name in cells}))
-    preference[rows[np.lexsort([content] if times is None else [content, times[rows]])]] = np.arange(
-        len(rows)
-    )
+    entity, survives = claims.entity[rows], np.zeros(len(rows), bool)
+    for each in cells.values():
+        if (keyed := each.settled_by == SURVIVES).any():
+            survives |= keyed[entity] & (each.found.of_row[rows] == each.default[entity])
+    merits = [content, survives] if times is None else [content, survives, times[rows]]
+    preference[rows[np.lexsort(merits)]] = np.arange(len(rows))
 
     def decided(name: str) -> Cells:
         found, candidates = cells[name].found, tied[name]
@@ -160,12 +166,16 @@ class SameRow:
         others = np.flatnonzero(chosen.min(axis=0, initial=0)[self.group] < 0)
         held, group = self.held.take(others, axis=1), self.group[others]
         theirs = chosen.take(group, axis=1)
-        fits = held[self.shared] == theirs[self.shared]
+        fits = shares = held[self.shared] == theirs[self.shared]
         if not self.led:
-            fits |= ~self.shared_in_dispute[others]
+            fits = shares | ~self.shared_in_dispute[others]
             fits &= ((held == theirs) | (held < 0) | (theirs < 0)).all(axis=0) & ~self.outdated[others]
         gaps = [
-            pick(own, best_of(group, len(rows), chance[others], -own, among=fits & (own >= 0) & gap), -1)
+            pick(
+                own,
+                best_of(group, len(rows), shares, chance[others], -own, among=fits & (own >= 0) & gap),
+                -1,
+            )
             for own, chance, gap in zip(held, self.likely, theirs < 0, strict=True)
         ]
         return np.where(self.settled, self.default, np.where(chosen >= 0, chosen, gaps))

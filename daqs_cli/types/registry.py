@@ -26,6 +26,7 @@ from daqs_cli.types.filler import is_marker
 from daqs_cli.types.measure import somebody_elses
 from daqs_cli.types.person import measures as names
 from daqs_cli.types.person import merging as name_merging
+from daqs_cli.types.person import named_emails
 
 # The measures of details that may be a parent's, a buyer's or an employer's, and theirs if they are.
 RELATED_DETAILS = {"email": "related_email", "phone": "related_phone", "national_id": "related_id"}
@@ -86,6 +87,7 @@ LAYOUT_PLANNERS = (
     lists.plan_single_values,
     lists.plan_lists,
     amounts.plan_amounts,
+    named_emails.plan_named_emails,
     name_merging.plan_names,
     address_merging.plan_addresses,
     respelling.plan_spellings,

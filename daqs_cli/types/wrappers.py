@@ -6,11 +6,13 @@ import string
 from collections.abc import Callable
 from decimal import Decimal
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import encode
 from daqs_cli.strings import (
+    any_of,
     beyond_ascii,
     drop_decimal_zero,
     holding,
@@ -22,12 +24,18 @@ from daqs_cli.strings import (
     starting_with,
 )
 from daqs_cli.types.catalog import KEY, Column, column_class
+from daqs_cli.types.date_styles import is_birth
+from daqs_cli.types.dates import NO_DATE, parse_dates
 from daqs_cli.types.filler import is_placeholder
 
 JOINED_VALUES = r"\s+:::\s+"  # how address books put several values into one cell
 # The apostrophe comes off numbers and codes, but not off '98, '90s or 't Hart.
 _KEPT_AS_TEXT = r"""(?s)^="(.*)"$|^'(\d|[-+(]\d[-+\d\s().,/x]*|\d[-+\d\s().,/A-Z]{2,})$"""
 _NO_DATE = r"^(?:0+[-/]0+[-/]0+|00\.00\.0+)(?:[ T]0+:00(?::00)?)?$"
+_YEAR_OF_NO_DATE = any_of({"0001", *(str(date // 10_000) for date in NO_DATE)})
+_FIRST_DAY = (
+    r"^\s*(?:0001\D0?1\D0?1|0?1\D0?1\D0001)(?:\D|$)"  # of the calendar, which .NET stores for no date
+)
 # With the semicolon only, since `&copy=1` in a link is no entity.
 _ENTITY = r"&(?:[A-Za-z]{2,8}|#[0-9]{2,6}|#[xX][0-9A-Fa-f]{2,5});"
 _EXPONENT = r"^\s*\d[.,]\d+[eE]\+\d\d?\s*$"
@@ -46,7 +54,14 @@ def unwrapped(values: pa.Array, column: Column) -> pa.Array:
         values = rewrite(values, holding(values, "."), _as_whole_numbers)
     if column.measure in ("email", "phone"):
         values = rewrite(values, ~holding(values, "@" + string.digits), _by_distinct(_without_filler))
+    if is_birth(column):
+        values = rewrite(values, matches(values, _YEAR_OF_NO_DATE), _without_placeholder_dates)
     return values
+
+
+def _without_placeholder_dates(values: pa.Array) -> pa.Array:
+    """Whoever is born on 1900-01-01 gets a birthday card on New Year's Day, and counts as the oldest."""
+    return pc.if_else(np.isin(parse_dates(values), NO_DATE) | matches(values, _FIRST_DAY), "", values)
 
 
 def _without_filler(values: pa.Array) -> pa.Array:

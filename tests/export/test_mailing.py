@@ -98,6 +98,9 @@ NORMAN QUINN|12 Whittaker Road, Albany, NY 12207|
 Olive Quinn|12 Whitaker Road, Albany, NY 12207|
 Peter Rudd|12 Whittaker Road, Albany, NY 12207|
 Rosa Stone|12 Whittaker Road, Denver, CO 80202|
+Vera Ames|40 Linden Avenue, Troy, NY 12180|
+Walter Birch|40 Linden Avenue, Troy, NY 12180|
+Yvonne Cole|40 Linden Avenue, Troy, NY 12180|
 Simon Todd||
 Tessa Usher||
 """)
@@ -107,7 +110,7 @@ Tessa Usher||
         "Howard and Irene Lamb",
         "Peter Rudd, Norman and Olive Quinn",
     ]
-    assert len(letters) == 15
+    assert len(letters) == 18
 
 
 def test_the_firms_behind_contacts():
@@ -148,6 +151,8 @@ def test_when_nobody_is_left_there_is_a_header(charity):
         ("--for erp -o x", 1, "crm"),
         ("--for crm -o crm.csv", 1, "is a file"),
         ("--per organization", 1, "no column names an organization"),
+        ("-o list.xls", 1, "does not write .xls files"),
+        ("-o list.ods", 1, "end the name in .xlsx or .csv"),
         ("-o crm.csv", 1, "is an input"),
         ("-o out/golden.csv", 1, "belongs to the run"),
         ("--suppress shop.csv --suppressed out/../out/review.csv", 1, "belongs to the run"),

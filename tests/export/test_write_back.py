@@ -17,6 +17,7 @@ def changed_cells(before, updates, key):
 
 def test_the_oldest_survives_unless_the_newest_is_asked_for(charity):
     assert charity.export_for("crm")["merges"].to_numpy().tolist() == [["K108", "K107"]]
+    assert {"K107", "K108"} & set(charity.golden["Contact ID"]) == {"K108"}
     assert charity.export_for("crm", survivor="newest")["merges"].to_numpy().tolist() == [["K107", "K108"]]
 
 

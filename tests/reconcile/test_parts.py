@@ -29,6 +29,18 @@ def test_parts_give_what_the_whole_gives(monkeypatch):
     assert golden["entity"].to_pylist() == list(map(str, sorted(set(entity))))
 
 
+def test_lone_rows_of_every_kind_count_as_if_each_were_scored(monkeypatch):
+    rng = np.random.default_rng(1)
+    entity = rng.integers(900, size=1200)
+    columns = {
+        "city": rng.choice(["Salem", "Troy", "n/a", "", *(f"Town{at}" for at in range(30))], 1200),
+        "email": rng.choice(["", "a@x.org; b@x.org", *(f"p{at}@x.org" for at in range(500))], 1200),
+        "plan": rng.choice(["gold", "basic", "trial", ""], 1200),
+        "do_not_email": rng.choice(["yes", "no", ""], 1200),
+    }
+    in_parts_and_whole(claims_of(entity, rng.choice(["a", "b", "c"], 1200), columns), 700, monkeypatch)
+
+
 def test_a_column_that_only_a_late_part_needs_is_empty_in_the_others(monkeypatch):
     names = ["Ann Lee", "Tom Ray", "Sue Fox", "Joe Day", "Mary Hill", "John & Mary Smith"]
     columns = {

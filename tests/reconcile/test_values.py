@@ -343,3 +343,65 @@ def test_except_hides_a_column():
         "attributes"
     ]
     assert (costs["active"]["expected_cost"], costs["plan"]["expected_cost"]) == (pytest.approx(1), 0)
+
+
+@pytest.mark.parametrize("written", ["1900-01-01", "1/1/1900 0:00", "30.12.1899", "0001-01-01T00:00:00"])
+def test_a_birth_date_that_stands_for_none_is_left_empty(written):
+    claims = f"entity,source,born,until\n1,s,{written},9999-12-31\n2,s,1900-03-02,"
+    golden = records(reconcile(claims, born="date", until="date:carried"))
+    assert (golden["1"], golden["2"]["born"]) == ({"born": "", "until": "9999-12-31"}, "1900-03-02")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "record"),
+    [
+        ("first,last,mail", "Ida,Ray,I. Ray <ida@x.org>", ["Ida", "Ray", "ida@x.org"]),
+        ("first,last,mail", ',,"Ray, Ida <ida@x.org>"', ["Ida", "Ray", "ida@x.org"]),
+        ("name,mail", ",ida@x.org <ida@x.org>", ["", "ida@x.org"]),
+        ("name,mail", ',"Ida <ida@x.org>, Bo <bo@x.org>"', ["Ida", "ida@x.org", "bo@x.org"]),
+        ("name,mail", "Ida Ray <ida@x.org>,", ["Ida Ray", "ida@x.org"]),
+        ("name,mail", "Ida Ray <ida@x.org>,ray@y.org", ["Ida Ray", "ray@y.org", "ida@x.org"]),
+        ("name", "Ida Ray <ida@x.org>", ["Ida Ray", "ida@x.org"]),
+        ("mail", "Ida Ray <ida@x.org>", ["ida@x.org", "Ida Ray"]),
+    ],
+)
+def test_a_name_with_its_address_is_taken_apart(header, row, record):
+    result = reconcile(f"entity,source,{header}\n1,s,{row}", mail="email", **NAMES)
+    assert list(records(result)["1"].values()) == record
+
+
+def test_a_remark_among_the_other_emails_of_the_input_stays():
+    claims = "entity,source,mail,other_emails\n1,a,a@x.org,ask Bob; n/a; b@x.org\n2,a,c@x.org,c at x.org"
+    assert column(reconcile(claims, mail="email"), "other_emails") == ["ask Bob; b@x.org", "c at x.org"]
+
+
+def test_the_key_is_that_of_the_oldest_record_and_its_row_wins_the_ties():
+    claims = """
+        entity,source,id,created,plan
+        1,s,10,,gold
+        1,s,9,,basic
+        2,s,11,2021-05-01,gold
+        2,s,12,2019-05-01,basic
+    """
+    golden = records(reconcile(claims, id="identifier:key", created="date:carried"))
+    assert [(each["id"], each["plan"], each["other_ids"]) for each in golden.values()] == [
+        ("9", "basic", "10"),
+        ("12", "basic", "11"),
+    ]
+
+
+def test_a_compared_number_goes_by_age_only_in_a_tie():
+    claims = "entity,source,no\n1,a,A17\n1,b,A17\n1,c,A11\n2,a,B29\n2,a,B21"
+    assert column(reconcile(claims, no="identifier"), "no") == ["A17", "B21"]
+
+
+def test_a_gap_in_an_address_is_filled_first_from_a_row_with_its_street():
+    claims = """
+        entity,source,street,zip,state
+        1,a,5 Canal Street,02928,
+        1,b,5 Canal Street,,RI
+        1,c,,,MA
+        1,d,,,MA
+    """
+    record = records(reconcile(claims, street="street", zip="postcode", state="region"))["1"]
+    assert record == {"street": "5 Canal Street", "zip": "02928", "state": "RI"}

@@ -15,10 +15,10 @@ from daqs_cli.types.base import Abbreviation, ValueType, case_ranks
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, Column
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.headers import header_kinds
-from daqs_cli.types.internet import NAMED_EMAIL
 from daqs_cli.types.layout import Columns, Join, LayoutPlan, Split, StackedRows, Together, Transform, is_main
 from daqs_cli.types.person.couples import AND, ONE_OF_A_COUPLE, PARTNER, OrderPartners, split_with_partner
 from daqs_cli.types.person.measures import nickname_groups
+from daqs_cli.types.person.named_emails import NAME_LABELS
 from daqs_cli.types.person.parsing import (
     NAME_PARTS,
     PARTICLE,
@@ -32,7 +32,6 @@ from daqs_cli.types.person.parsing import (
 )
 from daqs_cli.types.person.pieces import title_pieces
 
-NAME_LABELS = ("full_name", "given_name", "family_name")
 INVERTED = r"^\s*[^\s,]+\s*,"  # but not "Ann Lee, Jr."
 # A capital after such a prefix was typed on purpose; "proper case" functions flatten it.
 INNER_CAPITAL = r"\b(?:Ma?c|D[aeiu]|L[ae]|Fitz|[OD]['’])\p{Lu}\p{Ll}"
@@ -103,19 +102,6 @@ class Reorder:
             names.take(rows)
         )
         return values | {self.column: put(names, rows[intact], turned.filter(intact))}
-
-
-@dataclass(frozen=True)
-class CopyEmail:
-    """Keep the address of `Name <address>`, for which the parts of a name have no place."""
-
-    column: str
-    target: str
-
-    def apply(self, values: Columns, claims: StackedRows) -> Columns:
-        rows = np.flatnonzero(matches(values[self.column], NAMED_EMAIL) & (lengths(values[self.target]) == 0))
-        emails = extract(values[self.column].take(rows), NAMED_EMAIL)["email"]
-        return values | {self.target: put(values[self.target], rows, emails)}
 
 
 @dataclass(frozen=True)
@@ -220,8 +206,6 @@ def plan_names(plan: LayoutPlan) -> Iterator[Transform]:
             split = plan.split(name, split_name, NAME_PARTS)
             partner = plan.spare_column(replace(Column.of(PARTNER, "full_name"), role=CARRIED))
             split = replace(split, targets={**split.targets, PARTNER: partner})
-            if matches(claims.values[name], NAMED_EMAIL).any():
-                yield CopyEmail(name, plan.column_for("email"))
             orders = np.array(name_orders(claims.values[name], claims.source, len(claims.sources)))
             for order in (NameOrder.GIVEN_FIRST, NameOrder.FAMILY_FIRST):
                 shown = partial(_shown_in_order, order, name, split.targets)
