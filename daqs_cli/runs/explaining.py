@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from daqs_cli.match.explain import PairWeight, score_groups, score_pairs
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.prepare.frames import joined
 from daqs_cli.reconciliation.claims import index_claims
-from daqs_cli.reconciliation.golden import Model, apply_model, learn_model
+from daqs_cli.reconciliation.golden import Model, apply_model, learn_from_sample
 from daqs_cli.runs.corrections import in_force
 from daqs_cli.runs.decisions import OTHER_ENTITY, Chains, Decision
 from daqs_cli.runs.folder import CORRECTIONS, RunFolder
@@ -58,18 +58,23 @@ class FinishedRun:
     def schema(self) -> Schema:
         return self.folder.state.schema
 
-    @property
-    def claims(self) -> pa.Table:
-        return self.folder.claims
-
     @cached_property
     def _results(self) -> Results:
         return Results(self.folder)
 
     @cached_property
     def _reconciler(self) -> Model:
-        schema = self.schema if self.folder.state.reconciled_with_schema else None
-        return learn_model(index_claims(self.claims), self.folder.workload, schema)
+        """Learned from the run's sample. All claims are parsed only if flags or notes must be surveyed."""
+        state = self.folder.state
+        sources = pa.array(list(state.index.sources)).take(state.index.tables)
+        keys = index_claims(pa.table({"entity": state.ids, "source": sources}))
+        drawn = keys.drawn(keys.row_counts())
+        sample = index_claims(self.folder.claims_at(np.flatnonzero(drawn[keys.entity])))
+        everything = cache(lambda: index_claims(self.folder.claims))
+        schema = self.schema if state.reconciled_with_schema else None
+        return learn_from_sample(
+            sample, self.folder.workload, schema, None, lambda look: [look(everything())]
+        )
 
     def scorer(self, rows: Array | Sequence[int]) -> Scorer:
         """The run's scorer, for these input rows alone."""
@@ -131,7 +136,7 @@ class FinishedRun:
             retired = "is retired; changes.csv of the run that retired it says why"
             problem = retired if 0 < entity <= state.last_id else "is not there; take an id from golden.csv"
             raise DaqsError(f"{self.folder.path}: the entity {excerpt(name)} {problem}")
-        golden = apply_model(self._reconciler, index_claims(self.claims.take(rows))).why(str(entity))
+        golden = apply_model(self._reconciler, index_claims(self.folder.claims_at(rows))).why(str(entity))
         for correction in in_force(each for each in state.corrections if each.entity == entity):
             yours = {"value": correction.value, "reason": f"corrected by you, in {CORRECTIONS}"}
             golden[correction.column] = golden.get(correction.column, {"candidates": []}) | yours

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli import __version__
-from daqs_cli.arrays import string_bytes, strings_from_bytes, taken
+from daqs_cli.arrays import parallel_map, string_bytes, strings_from_bytes, taken
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import PER_RECORD, Records
 from daqs_cli.schema.model import Schema
@@ -78,7 +78,7 @@ class Prepared:
             with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
                 if arrays["version"] != __version__:
                     return None
-                fields = [field(*each) for each in enumerate(layout.fields)]
+                fields = parallel_map(lambda each: field(*each), enumerate(layout.fields))
                 records = replace(layout, fields=fields, **{name: arrays[name] for name in PER_RECORD})
                 return cls(records, [sample(*each) for each in enumerate(schema)])
         except (OSError, EOFError, BadZipFile, KeyError, ValueError):
