@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, is_among, pack, run_starts, sorted_distinct, to_numpy, unpack
+from daqs_cli.arrays import Array, group_any, pack, run_starts, sorted_distinct, to_numpy, unpack
 from daqs_cli.match import tuning
 from daqs_cli.match.blocking.search import BlockIndex
 from daqs_cli.match.competition import SUREST_BITS
@@ -18,9 +17,9 @@ from daqs_cli.match.model.profiles import cluster_profiles
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.prepare.frames import joined
 from daqs_cli.match.prepare.records import Records
-from daqs_cli.strings import concatenated, join_filled, lengths
 
 ROWS_AT_ONCE = 10_000  # with their candidates, these take about 100 MB
+VERDICTS = ("same", "similar", "different")
 PSEUDO_ROWS = 10  # known, and as many new, so that a few rows say little of their file
 
 
@@ -92,6 +91,10 @@ class EntityIndex:
         return BlockIndex(self.scorer.records)
 
     @cached_property
+    def _last_entity(self) -> int:
+        return int(self.entities.max())
+
+    @cached_property
     def _for_strangers(self) -> Scorer:
         """The run's rate of duplicates says nothing of another file, so known and new get even odds."""
         model = self.scorer.model
@@ -119,7 +122,7 @@ class EntityIndex:
         if not len(row):
             return Fits.none()
         involved = sorted_distinct(entity)
-        members = np.flatnonzero(is_among(self.entities, involved))
+        members = np.flatnonzero(group_any(involved, self._last_entity + 1).take(self.entities))
         records = joined(self.scorer.records.take(members), rows)
         # The entities are the first profiles, and each row is one more.
         groups = np.append(
@@ -139,23 +142,24 @@ class EntityIndex:
 
 
 def _in_words(records: Records, comparison: Comparison) -> pa.Array:
-    verdicts: dict[str, list[pa.Array]] = {"same": [], "similar": [], "different": []}
-    for field, compared in sorted(
-        zip(records.fields, comparison.fields, strict=True), key=lambda each: each[0].name
-    ):
-        of_level = np.array([1 + level.against for level in comparison_levels(field.measure)])
+    fields = sorted(zip(records.fields, comparison.fields, strict=True), key=lambda each: each[0].name)
+    closest = np.full((len(fields), len(comparison)), len(VERDICTS), np.int8)
+    for own, (field, compared) in zip(closest, fields, strict=True):
+        of_level = np.array([1 + level.against for level in comparison_levels(field.measure)], np.int8)
         of_level[SAME] = 0
         if field.measure.only_against:  # agreement on it says nothing
-            of_level[of_level < 2] = len(verdicts)
-        closest = np.full(len(comparison), len(verdicts))
-        np.minimum.at(closest, compared.pair, of_level[compared.level])
-        for at, names in enumerate(verdicts.values()):
-            names.append(pc.if_else(closest == at, field_title(field, records), ""))
-    listed = {verdict: join_filled(names, ", ") for verdict, names in verdicts.items()}
-    return join_filled(
-        [
-            pc.if_else(lengths(names) > 0, concatenated(verdict, " ", names), "")
-            for verdict, names in listed.items()
-        ],
-        "; ",
-    )
+            of_level[of_level < 2] = len(VERDICTS)
+        np.minimum.at(own, compared.pair, of_level[compared.level])
+    titles = [field_title(field, records) for field, _ in fields]
+
+    def worded(verdicts: list[int]) -> str:
+        named = (
+            [title for title, own in zip(titles, verdicts, strict=True) if own == at]
+            for at in range(len(VERDICTS))
+        )
+        return "; ".join(
+            f"{verdict} {', '.join(some)}" for verdict, some in zip(VERDICTS, named, strict=True) if some
+        )
+
+    patterns, pattern = np.unique(closest, axis=1, return_inverse=True)
+    return pa.array(map(worded, patterns.T.tolist()), pa.string()).take(pattern.ravel())
