@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from daqs_cli.reconciliation.result import Reconciliation
     from daqs_cli.reconciliation.workload.model import Workload
     from daqs_cli.runs.continuation import History, Resolved
+    from daqs_cli.runs.drafts import Contents
     from daqs_cli.runs.folder import RunFolder
     from daqs_cli.runs.outcome import Outcome
 
@@ -264,36 +265,61 @@ def _until_saved(attempt: Callable[[], Outcome], note: Note) -> Outcome:
 
 def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = False) -> Outcome:
     """`own` is the run that the folder holds."""
-    from daqs_cli.arrays import meanwhile, release_memory
+    from daqs_cli.report.html import render_report
     from daqs_cli.runs.continuation import History
-    from daqs_cli.runs.corrections import checked_against_sources, corrected
     from daqs_cli.runs.folder import SCHEMA
-    from daqs_cli.runs.outcome import Outcome
+    from daqs_cli.runs.saving import drafts_for, save_run
 
-    workload, inputs = job.stated_workload, job.inputs
+    _ = job.stated_workload, job.inputs  # their faults are named first
     history = History.of(Path(job.previous) if job.previous else None, None if fresh else own, job.note)
-
     job.progress("Recognising the columns")
     schema, scores = _continued_schema(job, history)
-    tables = inputs.tables()
+    if folder is None:
+        return _outcome(job, history, schema, own, lambda _files: None)
+    # The folder's own schema may be given as input, and is written anew like the rest.
+    protect = [
+        p for p in job.protected(*job.inputs.paths) if Path(p).resolve() != (folder / SCHEMA).resolve()
+    ]
+    with drafts_for(folder, protect) as drafts:
+        outcome = _outcome(job, history, schema, own, drafts.begin)
+        job.progress(f"Writing {folder}")
+        return replace(
+            outcome, saved=save_run(drafts, outcome, render_report(outcome, scores), own, job.note)
+        )
+
+
+def _outcome(
+    job: Job, history: History, schema: Schema, own: RunFolder | None, draft: Callable[[Contents], None]
+) -> Outcome:
+    """`draft` gets the large files of a run folder as soon as they can be written."""
+    from daqs_cli.arrays import meanwhile
+    from daqs_cli.runs.corrections import checked_against_sources, corrected
+    from daqs_cli.runs.outcome import Outcome
+    from daqs_cli.runs.saving import files_of_entities, files_of_records
+
+    tables = job.inputs.tables()
+
+    def prepare() -> Store:
+        draft(files_of_records(store := store_of(tables, schema), tables))
+        return store
 
     job.progress(f"Finding the duplicates among {sum(table.data.num_rows for table in tables):,} rows")
-    resolved = history.resolve(partial(store_of, tables, schema), tables, schema, job.threshold)
+    resolved = history.resolve(prepare, tables, schema, job.threshold)
 
     job.progress("Choosing the golden values")
-    ids = resolved.ids
-    release_memory()
     with meanwhile(_reviewed, resolved, tables, schema) as reviewing:
+        claims = claims_of(tables, schema, resolved.ids)
+        if isinstance(claims, pa.Table):
+            draft(files_of_entities(resolved, claims))
         del resolved  # the lighter one takes its place, before the golden values need the memory
-        claims = claims_of(tables, schema, ids)
-        golden, costs, notes = _golden_and_costs(claims, workload, schema)
+        golden, costs, notes = _golden_and_costs(claims, job.stated_workload, schema)
     resolved, review, filler = reviewing.result()
     for note in notes:
         job.note(note)
     corrections = checked_against_sources(
         resolved.corrections(), resolved.ids, claims, golden.column_names, job.note
     )
-    outcome = Outcome(
+    return Outcome(
         tables=tables,
         schema=schema,
         edits=merged(history.edits(schema), job.lasting(schema)),
@@ -308,18 +334,6 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
         since=history.baseline,
         unchanged=own is not None and own is history.baseline and resolved.same_as(own),
     )
-    if folder:
-        from daqs_cli.report.html import render_report
-        from daqs_cli.runs.saving import save_run
-
-        job.progress(f"Writing {folder}")
-        # The folder's own schema may be given as input, and is written anew like the rest.
-        protect = [
-            p for p in job.protected(*inputs.paths) if Path(p).resolve() != (folder / SCHEMA).resolve()
-        ]
-        saved = save_run(folder, outcome, render_report(outcome, scores), own, protect, job.note)
-        return replace(outcome, saved=saved)
-    return outcome
 
 
 def _reviewed(

@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask
+from daqs_cli.arrays import Array, mask, taken
 from daqs_cli.match.explain import score_pairs
 from daqs_cli.match.review import reason_for
 from daqs_cli.runs.cards import Card, ComparedField, card_of, compared, texts_of, words_of
@@ -165,7 +165,7 @@ class Browser:
         explained = self._finished.entity(name)
         entity, index = explained.entity, self.folder.state.index
         places = np.flatnonzero(self._golden_ids == entity)
-        [listed], [golden] = self._listed(places), self._golden.take(places).to_pylist()
+        [listed], [golden] = self._listed(places), taken(self._golden, places).to_pylist()
         corrected = {
             each.column: each.value
             for each in in_force(self.folder.read_corrections())
@@ -291,26 +291,22 @@ class Browser:
                 [sources[table] for table in np.unique(index.tables[members[entity]])],
                 len(members[entity]),
             )
-            for entity, row in zip(entities, _rows(self._golden, places.tolist()), strict=True)
+            for entity, row in zip(entities, taken(self._golden, places).to_pylist(), strict=True)
         ]
 
     def _cards(self, rows: list[int]) -> list[Card]:
-        return [
-            card_of(row, self._columns[row["source"]]) for row in _rows(self.folder.claims, rows[:MOST_ROWS])
-        ]
+        return [card_of(row, self._columns[row["source"]]) for row in self._claims(rows)]
 
     def _records(self, rows: list[int]) -> list[Record]:
         records = []
-        for row in _rows(self.folder.claims, rows[:MOST_ROWS]):
+        for row in self._claims(rows):
             columns = self._columns[row["source"]]
             cells = {column.name: row[name] for name, column in columns.items() if row[name].strip()}
             records.append(Record(f"{row['source']}:{row['row']}", texts_of(card_of(row, columns)), cells))
         return records
 
-
-def _rows(table: pa.Table, positions: list[int]) -> list[dict[str, str]]:
-    """Slices, since `take` would first join the chunks of every column."""
-    return [table.slice(position, 1).to_pylist()[0] for position in positions]
+    def _claims(self, rows: list[int]) -> list[dict[str, str]]:
+        return self.folder.claims_at(np.array(rows[:MOST_ROWS], int)).to_pylist() if rows else []
 
 
 def _probability(row: dict[str, str]) -> float | None:

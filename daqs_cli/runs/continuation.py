@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,10 @@ class Resolved:
     decisions: list[Decision]
     changes: pa.Table
     trails: list[Trail]  # one for each run that was continued
+
+    @cached_property
+    def fitted_to(self) -> Array:
+        return self.matching.fitted_to_by_row
 
     @property
     def departed(self) -> Departed:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,7 +27,7 @@ from daqs_cli.runs.departed import NOBODY
 from daqs_cli.runs.lines import Lines
 from daqs_cli.runs.review import RecordDisplay, read_review, read_review_table, review_table
 from daqs_cli.runs.state import State, StoredState
-from daqs_cli.runs.transaction import checksum, checksum_of, read_between_changes
+from daqs_cli.runs.transaction import checksum, read_between_changes
 from daqs_cli.schema.attributes import OWN_COLUMNS, attributes_of
 from daqs_cli.schema.document import parse_schema
 from daqs_cli.schema.edits import Edits, each_edit, edits_between, merged
@@ -55,6 +55,7 @@ FILES = (
     DEPARTED := "departed.npy",
 )
 EDITABLE = (REVIEW, CORRECTIONS, SCHEMA)
+MOST_ROWS_READ_SINGLY = 200_000  # these take as long as parsing a million together
 LEAST_FILES_OF_A_RUN = 5  # so many of these names are no coincidence, even with run.json lost
 CHANGED = "has changed since the run; run again on its input to write it anew"
 START_ANEW = "restore it, or start anew with --fresh"
@@ -288,12 +289,17 @@ class RunFolder:
     def _claim_lines(self) -> Lines | None:
         """None for a file that is not as the run wrote it."""
         lines = self.read(CLAIMS, Lines.of) if CLAIMS in self.checksums else None
-        return lines if lines and checksum_of([lines.text]) == self.checksums[CLAIMS] else None
+        return lines if lines and lines.checksum == self.checksums[CLAIMS] else None
 
     def claims_at(self, rows: Array) -> pa.Table:
-        """The claims of some input rows, for which the others are not parsed."""
-        if "claims" not in vars(self) and len(rows) and self._claim_lines:
-            return self._claim_lines.table(rows)
+        """The claims of some input rows. If those are few, the others are not parsed."""
+        are_few = "claims" not in vars(self) and 0 < len(rows) <= MOST_ROWS_READ_SINGLY
+        if (
+            are_few
+            and self._claim_lines
+            and (found := self.read(CLAIMS, partial(self._claim_lines.table, rows)))
+        ):
+            return found
         return taken(self.claims, rows)
 
     @property

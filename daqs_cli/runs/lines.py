@@ -1,41 +1,51 @@
-"""Some rows of a CSV file that a run wrote, found without parsing the others."""
+"""Some rows of a CSV file that a run wrote, read without parsing or keeping the others."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, parallel_map, string_bytes
+from daqs_cli.arrays import Array
+from daqs_cli.runs.transaction import READ_BYTES, checksum_of
 from daqs_cli.tables.read.files import parse_input
 from daqs_cli.tables.table import AS_WRITTEN, Table
-
-SEARCHED_BYTES = 1 << 20  # at once, so that the marks stay in the processor's cache
 
 
 @dataclass(frozen=True)
 class Lines:
-    text: bytes
-    starts: Array  # of the header and of each row, and the end of the text
+    starts: Array  # of the header and of each row, and the end of the file
+    checksum: str
+    modified: int  # the file's time when it was scanned
 
     @classmethod
     def of(cls, path: Path) -> "Lines":
-        text = path.read_bytes()
-        data = np.frombuffer(text, np.uint8)
+        modified, starts = path.stat().st_mtime_ns, [np.zeros(1, int)]
 
-        def places(byte: bytes) -> Array:
-            pieces = range(0, len(data) + 1, SEARCHED_BYTES)
-            return np.concatenate(
-                [np.flatnonzero(data[at : at + SEARCHED_BYTES] == ord(byte)) + at for at in pieces]
-            )
+        def scanned(pieces: Iterator[bytes]) -> Iterator[bytes]:
+            before = quotes_before = 0
+            for piece in pieces:
+                breaks, quotes = (np.flatnonzero(np.frombuffer(piece, np.uint8) == mark) for mark in b'\n"')
+                starts.append(breaks[(np.searchsorted(quotes, breaks) + quotes_before) % 2 == 0] + before + 1)
+                before, quotes_before = before + len(piece), quotes_before + len(quotes)
+                yield piece
 
-        breaks, quotes = parallel_map(places, [b"\n", b'"'])
-        return cls(text, np.append(0, breaks[np.searchsorted(quotes, breaks) % 2 == 0] + 1))
+        with path.open("rb") as file:
+            checksum = checksum_of(scanned(iter(partial(file.read, READ_BYTES), b"")))
+        return cls(np.concatenate(starts), checksum, modified)
 
-    def table(self, rows: Array) -> pa.Table:
-        buffers = [None, pa.py_buffer(self.starts), pa.py_buffer(self.text)]
-        lines = pa.Array.from_buffers(pa.large_binary(), len(self.starts) - 1, buffers)
-        text = string_bytes(lines.take(np.append(0, rows + 1)).cast(pa.large_string()))[0].tobytes()
-        found = parse_input(text, "claims", replace(AS_WRITTEN, delimiter=",", encoding="utf-8"), None)
-        assert isinstance(found, Table)
-        return found.data
+    def table(self, rows: Array, path: Path) -> pa.Table | None:
+        """None if the file has been saved since."""
+        if path.stat().st_mtime_ns != self.modified:
+            return None
+        lines, text = np.append(0, rows + 1), []
+        with path.open("rb") as file:
+            for start, end in zip(self.starts[lines].tolist(), self.starts[lines + 1].tolist(), strict=True):
+                file.seek(start)
+                text.append(file.read(end - start))
+        found = parse_input(
+            b"".join(text), str(path), replace(AS_WRITTEN, delimiter=",", encoding="utf-8"), None
+        )
+        return found.data if isinstance(found, Table) else None

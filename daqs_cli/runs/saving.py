@@ -12,13 +12,15 @@ from daqs_cli.arrays import Array
 from daqs_cli.errors import DaqsError
 from daqs_cli.match.store import InMemory, Store
 from daqs_cli.runs import folder as names
+from daqs_cli.runs.continuation import Resolved
 from daqs_cli.runs.corrections import corrections_file
+from daqs_cli.runs.drafts import Contents, Drafts
 from daqs_cli.runs.folder import FORMAT_VERSION, RunFolder, check_unchanged
 from daqs_cli.runs.outcome import Outcome
 from daqs_cli.runs.prepared import LEAST_ROWS_STORED, Prepared
 from daqs_cli.runs.review import is_typed_over, with_decisions
 from daqs_cli.runs.state import State
-from daqs_cli.runs.transaction import ANY_CONTENT, checksum, commit, stage, staged_ahead
+from daqs_cli.runs.transaction import ANY_CONTENT, checksum, commit, stage
 from daqs_cli.schema.edits import LASTING_KEYS, apply_edits, edits_between, for_sources, has_other_edits
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.json_text import encode_json
@@ -36,21 +38,17 @@ WHY_KEPT = {
 }
 
 
+def drafts_for(path: Path, protect: Iterable[str | Path]) -> Drafts:
+    refuse_overwriting([path / name for name in names.FILES], protect)
+    return Drafts(path, like=path / names.CLAIMS)
+
+
 def save_run(
-    path: Path,
-    outcome: Outcome,
-    report: str,
-    own: RunFolder | None,
-    protect: Iterable[str | Path],
-    note: Callable[[str], None],
+    drafts: Drafts, outcome: Outcome, report: str, own: RunFolder | None, note: Callable[[str], None]
 ) -> RunFolder:
     """`own` is the run that the folder held at the start. FolderChanged if another was saved meanwhile."""
-    state = _state_of(outcome, own)
-    contents = _contents(outcome, state, report)
-    refuse_overwriting([path / name for name in names.FILES], protect)
-    path.mkdir(parents=True, exist_ok=True)
-    private_as = path / names.CLAIMS
-    with staged_ahead(path, contents, private_as) as written:
+    state, path, private_as = _state_of(outcome, own), drafts.folder, drafts.like
+    with drafts.staged(_contents(outcome, state, report)) as written:
         check_unchanged(path, own.version if own else None)
         expendable = _expendable(own, outcome.since is not None) if own else {}
         if outcome.unchanged and own and _is_intact(changes := path / names.CHANGES, expendable):
@@ -81,30 +79,36 @@ def save_run(
     return saved
 
 
-def _contents(outcome: Outcome, state: State, report: str) -> dict[str, bytes | Writer]:
+def files_of_records(store: Store, tables: list[Table]) -> Contents:
+    """It only saves `lookup` and `explain` time. It stays empty for few rows, and for rows on a cluster."""
+    if isinstance(store, InMemory) and len(store) >= LEAST_ROWS_STORED:
+        return {names.PREPARED: lambda file: Prepared.of(store.records, tables).save(file)}
+    return {names.PREPARED: b""}
+
+
+def files_of_entities(resolved: Resolved, claims: pa.Table) -> Contents:
+    return {
+        names.CLAIMS: _csv(claims),
+        names.RECORDS: _npy(*resolved.index.signatures, resolved.ids, resolved.fitted_to),
+        names.CHANGES: _csv(resolved.changes),
+    }
+
+
+def _contents(outcome: Outcome, state: State, report: str) -> Contents:
     """The files that follow from the outcome alone. The large ones are made only as they are written."""
     matching = outcome.resolved.matching
     model = matching.scorer.model.to_json(matching.scorer.records)
     return {
-        names.PREPARED: _prepared(matching.store, outcome.tables),
-        names.RECORDS: _npy(*state.index.signatures, state.ids, state.fitted_to),
-        names.CLAIMS: _csv(outcome.claims),
-        names.STATISTICS: matching.store.statistics.save,
         names.GOLDEN: _csv(outcome.golden),
-        names.CHANGES: _csv(outcome.resolved.changes),
+        **files_of_records(matching.store, outcome.tables),
+        **files_of_entities(outcome.resolved, outcome.claims),
+        names.STATISTICS: matching.store.statistics.save,
         names.REPORT: report.encode(),
         names.SCHEMA: encode_json(state.schema.to_json()),
         names.MODEL: encode_json({"format_version": FORMAT_VERSION, "kind": "match-model", **model}),
         names.COSTS: encode_json(outcome.costs),
         names.DEPARTED: _npy(*state.departed.facts),
     }
-
-
-def _prepared(store: Store, tables: list[Table]) -> bytes | Writer:
-    """It only saves `lookup` and `explain` time. It stays empty for few rows, and for rows on a cluster."""
-    if isinstance(store, InMemory) and len(store) >= LEAST_ROWS_STORED:
-        return lambda file: Prepared.of(store.records, tables).save(file)
-    return b""
 
 
 def _csv(table: pa.Table) -> Writer:
@@ -130,7 +134,7 @@ def _state_of(outcome: Outcome, own: RunFolder | None) -> State:
     return State(
         index=resolved.index,
         ids=resolved.ids,
-        fitted_to=resolved.matching.fitted_to_by_row,
+        fitted_to=resolved.fitted_to,
         last_id=resolved.last_id,
         departed=resolved.departed,
         decisions=resolved.decisions,

@@ -24,6 +24,7 @@ from daqs_cli.runs.ids import NO_ENTITY, former_ids
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.edits import successors
 from daqs_cli.schema.model import Schema
+from daqs_cli.tables.partitioned import rows_at
 from daqs_cli.tables.table import Table
 from daqs_cli.types.catalog import EVIDENCE, Column
 
@@ -144,8 +145,9 @@ def _add_changed_records(
         lost = np.flatnonzero(~followed & ((keys == 0) | (2 * rekeyed.sum() > len(rekeyed))))
         if len(lost) and len(arrived := np.flatnonzero(free)) and len(old) <= MOST_RECORDS_REREAD:
             names = [column.name for column in common]
-            earlier = folder.tables[was].data.select(names).take(pa.array(lost))
-            later = tables[now].data.select(names).take(pa.array(arrived))
+            claims, attributes = folder.claims_at(lost + old.starts[was]), attributes_of(before)[source]
+            earlier = pa.table({name: claims[attributes[name]] for name in names})
+            later = rows_at(tables[now].data.select(names), arrived)
             left, right = _by_matching(earlier, later, common, schema.entity_type)
             ours[lost[left]] = arrived[right] + start
 

@@ -16,13 +16,10 @@ from itertools import count
 from pathlib import Path
 from typing import TypedDict, TypeVar
 
-from daqs_cli.arrays import parallel_map
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.write.atomic import (
-    PARTIAL_FILES,
     Content,
     Writer,
-    partial_beside,
     write_errors,
     write_pieces,
 )
@@ -113,50 +110,18 @@ def stage(path: Path, content: Content | Writer, like: Path) -> str:
 
     It gets the permissions of the file that it replaces, or else those of `like`.
     """
-    return _written(_beside(path, "new"), path, content, like) or ""
+    return write_for(path, staged_name(path), content, like) or ""
 
 
-def _written(file: Path, path: Path, content: Content | Writer, like: Path) -> str | None:
+def staged_name(path: Path) -> Path:
+    return _beside(path, "new")
+
+
+def write_for(path: Path, file: Path, content: Content | Writer, like: Path) -> str | None:
+    """Write the file that is to take the place of `path`, and give its checksum."""
     with write_errors(path):
         write_pieces(file, content, like=path if path.exists() else like, durable=True)
         return checksum(file)
-
-
-@contextmanager
-def staged_ahead(
-    folder: Path, contents: Mapping[str, bytes | Writer], like: Path
-) -> Iterator[dict[str, str]]:
-    """Hold the lock, with these files staged; gives their checksums.
-
-    They are written before the lock is taken, so that nobody who types into the folder waits for them.
-    """
-    drafts = {name: partial_beside(folder / name) for name in contents}
-
-    def draft(name: str) -> str | None:
-        with suppress(DaqsError):  # it is written again under the lock, where an error counts
-            return _written(drafts[name], folder / name, contents[name], like)
-        return None
-
-    def staged(name: str, drafted: str | None) -> str:
-        with write_errors(folder / name):
-            if drafted and drafts[name].exists():  # another run may have taken it for a leftover
-                drafts[name].replace(_beside(folder / name, "new"))
-                return drafted
-        return stage(folder / name, contents[name], like)
-
-    try:
-        checksums = parallel_map(draft, contents)
-        with locked(folder):
-            for leftover in set(folder.glob(PARTIAL_FILES)) - {
-                folder / each.name for each in drafts.values()
-            }:
-                with suppress(OSError):
-                    leftover.unlink()
-            yield dict(zip(contents, map(staged, contents, checksums), strict=True))
-    finally:
-        for each in drafts.values():
-            with suppress(OSError):
-                each.unlink(missing_ok=True)
 
 
 def commit(folder: Path, staged: Mapping[str, str], expendable: Mapping[str, str | None]) -> dict[str, Path]:
