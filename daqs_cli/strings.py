@@ -4,7 +4,7 @@ import re
 import string
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,14 @@ _END_OF_ALPHABETS = 0x0530
 _OPTIONAL_MARKS = (*range(0x0591, 0x05BE), *range(0x05BF, 0x05C8), 0x0640, *range(0x064B, 0x0660), 0x0670)
 # A UTF-8 lead byte and the next, as Windows-1252 shows them. Only such values are worth a call of ftfy.
 _MAY_BE_MISDECODED = r"[\x{C2}-\x{F0}][\x{80}-\x{BF}ŒœŠšŸŽžƒˆ˜\x{2013}-\x{2122}]"
-_ASCII_RANGES = {r"\pL": "A-Za-z", r"\p{Lu}": "A-Z", r"\p{Ll}": "a-z", r"\pN": "0-9"}
+# Each with its category and its members in ASCII.
+_UNICODE_CLASSES = {
+    r"\pL": ("L", "A-Za-z"),
+    r"\p{Lu}": ("Lu", "A-Z"),
+    r"\p{Ll}": ("Ll", "a-z"),
+    r"\pN": ("N", "0-9"),
+}
+_MOST_BYTES_LISTED, _MOST_LETTERS_LISTED = 100_000, 200  # listing more would take longer than it saves
 _ESCAPE = r"\\p(?:\w|\{\w+\})|\\."
 _LOST_LETTER = r"\x{FFFD}|\pL\?|\?\pL"
 
@@ -196,26 +203,35 @@ def replace_words(folded: pa.Array, standard: Mapping[str, str], separator: str 
 
 def beyond_ascii(values: pa.Array) -> Array:
     """Which values have other characters. Most columns have none, which one look at their bytes shows."""
-    return (
-        np.zeros(len(values), bool) if _is_all_ascii(values) else mask(pc.invert(pc.string_is_ascii(values)))
-    )
-
-
-def _is_all_ascii(values: pa.Array) -> bool:
-    return bool(string_bytes(values)[0].max(initial=0) < 128)
+    if string_bytes(values)[0].max(initial=0) < 128:
+        return np.zeros(len(values), bool)
+    return mask(pc.invert(pc.string_is_ascii(values)))
 
 
 def _fitted(pattern: str, values: pa.Array) -> str:
-    """A class of all the world's letters is slow to compile and to run, and ASCII text does not need it."""
-    return _for_ascii(pattern) if r"\p" in pattern and _is_all_ascii(values) else pattern
+    """A class of all the world's letters is slow to compile and to run. Most columns need few of them."""
+    if r"\p" not in pattern:
+        return pattern
+    data = string_bytes(values)[0]
+    if np.count_nonzero(beyond := data >= 128) > _MOST_BYTES_LISTED:
+        return pattern
+    present = set(data[beyond].tobytes().decode())
+    present |= {other for each in present for other in each.swapcase() if not other.isascii()}  # for (?i)
+    return _narrowed(pattern, "".join(sorted(present))) if len(present) <= _MOST_LETTERS_LISTED else pattern
 
 
-@cache
-def _for_ascii(pattern: str) -> str:
+@lru_cache(maxsize=1024)
+def _narrowed(pattern: str, present: str) -> str:
+    """With each class of Unicode cut down to ASCII and these characters."""
+    members = {
+        escape: plain + "".join(each for each in present if unicodedata.category(each).startswith(category))
+        for escape, (category, plain) in _UNICODE_CLASSES.items()
+    }
+
     def narrowed(found: re.Match[str]) -> str:
         if found[0].startswith("["):
-            return re.sub(_ESCAPE, lambda escape: _ASCII_RANGES.get(escape[0], escape[0]), found[0])
-        return f"[{_ASCII_RANGES[found[0]]}]" if found[0] in _ASCII_RANGES else found[0]
+            return re.sub(_ESCAPE, lambda escape: members.get(escape[0], escape[0]), found[0])
+        return f"[{members[found[0]]}]" if found[0] in members else found[0]
 
     return re.sub(rf"\[(?:\\.|[^\]\\])+\]|{_ESCAPE}", narrowed, pattern)
 

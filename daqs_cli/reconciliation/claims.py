@@ -89,19 +89,20 @@ class Claims:
 
     def row_counts(self) -> RowCounts:
         by_source = Counter(dict(zip(self.sources, np.bincount(self.source).tolist(), strict=True)))
-        return RowCounts(int((np.bincount(self.entity) == 1).sum()), by_source)
+        return RowCounts(int((~self.has_duplicates).sum()), by_source)
 
     def drawn(self, counts: RowCounts, keep: pa.Array | None = None) -> Array:
         """Which entities are sampled: some by the hash of their ids, and those in `keep`."""
         rate = np.where(
-            np.bincount(self.entity)[self.entity] == 1,
-            SAMPLED_LONE_ROWS / max(counts.lone, 1),
+            self.has_duplicates,
             SAMPLED_DUPLICATE_ROWS / max(counts.by_source.total() - counts.lone, 1),
+            SAMPLED_LONE_ROWS / max(counts.lone, 1),
         )
         of_source = np.array([counts.by_source[source] for source in self.sources])
-        rate = np.maximum(rate, SAMPLED_ROWS_PER_SOURCE / of_source[self.source])
-        draw = mix(hash_strings(self.ids)) / 2.0**64
-        chosen = group_any(self.entity[draw[self.entity] < rate], len(self.ids))
+        least = SAMPLED_ROWS_PER_SOURCE / np.maximum(of_source, 1)
+        rows = np.flatnonzero((least > rate.min(initial=1))[self.source])
+        np.maximum.at(rate, self.entity[rows], least[self.source[rows]])
+        chosen = mix(hash_strings(self.ids)) / 2.0**64 < rate
         return chosen if keep is None else chosen | mask(pc.is_in(self.ids, keep))
 
     def sample(self, keep: pa.Array | None = None) -> "Claims":

@@ -24,7 +24,7 @@ from daqs_cli.schema.model import Schema
 from daqs_cli.tables.write.formats import as_text
 
 PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
-PART_BYTES = 25_000_000  # a part is copied some four times as it is worked on
+PART_BYTES = 36_000_000  # a part is copied some four times as it is worked on
 LEAST_PART_ROWS = 50_000  # however wide they are, since each column of a part costs some milliseconds
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import encode
+from daqs_cli.arrays import encode, mask
 from daqs_cli.strings import (
     any_of,
     beyond_ascii,
@@ -53,7 +53,10 @@ def unwrapped(values: pa.Array, column: Column) -> pa.Array:
         values = rewrite(values, holding(values, "+"), _without_exponent)
         values = rewrite(values, holding(values, "."), _as_whole_numbers)
     if column.measure in ("email", "phone"):
-        values = rewrite(values, ~holding(values, "@" + string.digits), _by_distinct(_without_filler))
+        is_word = ~starting_with(values, string.digits.encode()) & ~holding(values, "@")
+        is_word &= mask(pc.not_equal(values, ""))
+        is_word[is_word] = ~holding(values.filter(is_word), string.digits)
+        values = rewrite(values, is_word, _by_distinct(_without_filler))
     if is_birth(column):
         values = rewrite(values, matches(values, _YEAR_OF_NO_DATE), _without_placeholder_dates)
     return values

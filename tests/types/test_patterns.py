@@ -1,0 +1,26 @@
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+
+from daqs_cli.strings import matches
+
+VALUES = ["Ann", "ÉMILE", "émile", "Straße 5", "Ива ٣", "a–b", "p", "L", "[x]", "\\pL", "€5", ""]
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        r"^\pL+$",
+        r"^[^\pL\d]",
+        r"(?i)^\p{Lu}+$",
+        r"^\p{Lu}\p{Ll}",
+        r"[\]\pN]$",
+        r"\[\pL\]",
+        r"\\pL",
+        r"\p{Cyrillic}",
+    ],
+)
+def test_a_pattern_cut_down_to_the_letters_present_matches_the_same(pattern):
+    for some in (VALUES, *([value] for value in VALUES)):
+        expected = pc.match_substring_regex(pa.array(some), pattern).to_pylist()
+        assert matches(pa.array(some), pattern).tolist() == expected
