@@ -203,9 +203,13 @@ def replace_words(folded: pa.Array, standard: Mapping[str, str], separator: str 
 
 def beyond_ascii(values: pa.Array) -> Array:
     """Which values have other characters. Most columns have none, which one look at their bytes shows."""
-    if string_bytes(values)[0].max(initial=0) < 128:
+    if _is_all_ascii(values):
         return np.zeros(len(values), bool)
     return mask(pc.invert(pc.string_is_ascii(values)))
+
+
+def _is_all_ascii(values: pa.Array) -> bool:
+    return bool(string_bytes(values)[0].max(initial=0) < 128)
 
 
 def _fitted(pattern: str, values: pa.Array) -> str:
