@@ -21,10 +21,10 @@ MALLOC_OPTIONS = {-8: 1, -3: 32 << 20, -1: 256 << 20}
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code. typer reports bad usage itself, with code 2."""
     try:
-        from daqs_cli.commands.app import app  # inside, so that Ctrl-C is quiet while importing too
+        from daqs_cli.commands.app import build_app  # inside, so that Ctrl-C is quiet while importing
 
         with system_errors():
-            app(arguments, prog_name="daqs")
+            build_app(arguments)(arguments, prog_name="daqs")
     except SystemExit as ending:
         # A reader that has seen enough, as `head` does, is no fault. typer and rich exit silently on it.
         return 0 if isinstance(ending.__context__, BrokenPipeError) else int(ending.code or 0)

@@ -1,5 +1,6 @@
 """The `daqs` fixture: the command line, run in this process."""
 
+import gc
 import io
 import sys
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from unittest import mock
 import pytest
 from hypothesis import settings
 
-from daqs_cli.main import run
+from daqs_cli.main import OBJECTS_BETWEEN_COLLECTIONS, run
 
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # as the command does
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 

@@ -5,10 +5,13 @@ After a deliberate change, `make snapshots` writes what they print now into the 
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -20,36 +23,44 @@ CONSOLE = re.compile(r"(?<=```console\n).*?(?=```)", re.DOTALL)
 COMMAND = re.compile(r"^\$ (?P<command>.*(?:\n> .*)*)\n(?P<shown>(?:(?!\$ ).*\n)*)", re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/guides/*.md"))]
 SCREEN_LINES, SCREEN_WIDTH = 24, 80
+TERMINAL = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "COLUMNS": str(SCREEN_WIDTH)}
+DISCARDED = " > /dev/null"
 
 
 class Shell:
-    """A terminal in a clone of daqs."""
+    """A terminal in a clone of daqs. With the fixture `daqs`, that command runs in this process."""
 
-    def __init__(self, home):
+    def __init__(self, home, daqs=None):
         shutil.copy(ROOT / "Makefile", home)
         (home / "configs").symlink_to(ROOT / "configs")
         for table in [*ROOT.glob("sample_data/*.csv"), *ROOT.glob("sample_data/*/*.*")]:
             (copy := home / table.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
             if table.is_file():
                 shutil.copy(table, copy)
-        self.folder = home
+        self.folder, self.daqs = home, daqs
 
     def printed(self, command):
         if command.startswith("cd "):
             self.folder /= command.removeprefix("cd ")
             return ""
-        settings = {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}", "COLUMNS": str(SCREEN_WIDTH)}
-        done = subprocess.run(
-            ["bash", "-c", f"{MAKE}; {command}"],
-            cwd=self.folder,
-            env=os.environ | settings,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8-sig",
-        )
-        assert done.returncode == 0, f"{command}: {done.stdout}"
-        return "".join(f"{line.rstrip()}\n" for line in done.stdout.replace("\ufeff", "").splitlines())
+        notes, piped = "", b""
+        with chdir(self.folder), mock.patch.dict(os.environ, TERMINAL):
+            for stage in re.split(r" \|\s+", command) if self.daqs else [command]:
+                said, piped = self.run(stage, piped)
+                notes += said
+        shown = (notes + piped.decode()).replace("\ufeff", "")
+        return "".join(f"{line.rstrip()}\n" for line in shown.splitlines())
+
+    def run(self, stage, stdin):
+        """What goes to the terminal, and what goes on down the pipe."""
+        program, *arguments = shlex.split(stage.removesuffix(DISCARDED))
+        if self.daqs and program == "daqs":
+            result = self.daqs(*arguments, stdin=stdin)
+            assert result.code == 0, f"{stage}: {result.err}"
+            return result.err, b"" if stage.endswith(DISCARDED) else result.bytes
+        done = subprocess.run(["bash", "-c", f"{MAKE}; {stage}"], input=stdin, capture_output=True)
+        assert done.returncode == 0, f"{stage}: {done.stderr}"
+        return done.stderr.decode(), done.stdout
 
     def replayed(self, page):
         """The page, with what its commands print now."""
@@ -71,9 +82,9 @@ def words_and_numbers(text):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if "```console" in page.read_text("utf-8")], ids=lambda page: page.stem
 )
-def test_the_commands_print_what_the_page_shows(page, tmp_path, request):
+def test_the_commands_print_what_the_page_shows(page, tmp_path, request, daqs):
     shown = page.read_text("utf-8")
-    now = Shell(tmp_path).replayed(shown)
+    now = Shell(tmp_path, None if page.parent == ROOT else daqs).replayed(shown)
     if request.config.getoption("--snapshot-update"):
         page.write_text(shown := now, "utf-8")
     (words, numbers), (shown_words, shown_numbers) = map(words_and_numbers, (now, shown))

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from daqs_cli import __version__
-from daqs_cli.commands.app import app
+from daqs_cli.commands.app import build_app
 
 FOLDER = Path(__file__).parents[1] / "man"
 EXIT_STATUS = {"0": "Success.", "1": "Bad input. A message names the cause.", "2": "Bad usage."}
@@ -16,7 +16,7 @@ EXIT_STATUS = {"0": "Success.", "1": "Bad input. A message names the cause.", "2
 
 def man_pages() -> dict[str, str]:
     """The roff source of every page, by file name."""
-    group: Any = typer.main.get_command(app)
+    group: Any = typer.main.get_command(build_app())
     root = group.context_class(group, info_name="daqs", **group.context_settings)
     summaries = {name: summary(command) for name, command in group.commands.items()}
     pages = {"daqs.1": page(root, summaries, [f"daqs-{name}" for name in summaries])}

@@ -1,7 +1,7 @@
 """The `daqs` command and the list of its subcommands."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Annotated, Any
 
@@ -36,13 +36,6 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train": classify.train,
 }
 
-app = typer.Typer(
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-
 
 def show_version(wanted: bool) -> None:
     if wanted:
@@ -50,7 +43,6 @@ def show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def daqs(
     version: Annotated[
         bool,
@@ -95,5 +87,15 @@ def _starting_arrow(command: Callable[..., None]) -> Callable[..., None]:
     return started
 
 
-for name, command in COMMANDS.items():
-    app.command(name)(_starting_arrow(command))
+def build_app(arguments: Sequence[str] = ()) -> typer.Typer:
+    """With only the command that the arguments name, since describing the others would delay it."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+    app.callback()(daqs)
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        app.command(name)(_starting_arrow(COMMANDS[name]))
+    return app

@@ -88,7 +88,7 @@ Sheet = Annotated[
     typer.Option(
         "--sheet",
         metavar="NAME",
-        help="The sheet of a workbook, by name or number. Default: all that list contacts.",
+        help="Read only this sheet of a workbook, by name or number.",
     ),
 ]
 Verbatim = Annotated[

@@ -11,7 +11,7 @@ import pytest
 import typer
 
 from daqs_cli import DaqsError, __version__
-from daqs_cli.commands.app import COMMANDS, app
+from daqs_cli.commands.app import COMMANDS, build_app
 from daqs_cli.commands.outputs import write_table
 
 pytestmark = pytest.mark.usefixtures("in_data_folder")
@@ -33,7 +33,7 @@ def assert_refused(result, naming):
 @each_command
 def test_help_has_an_example_with_real_options(daqs, name):
     assert "Example: " in daqs(name, "--help").out
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(build_app()).commands
     example = re.search(r"^\s*Example: (.+)$", commands[name].help, re.MULTILINE)[1]
     calls = [words[1:] for words in map(shlex.split, example.split("|")) if words[0] == "daqs"]
     assert name in [called for called, *_ in calls]

@@ -1,14 +1,25 @@
 """A real scheduler with two worker processes, on loopback."""
 
+import pickle
+
+import dask
 import pytest
 
 from daqs_cli.distributed import cluster, reading
 from daqs_cli.distributed.connection import local_cluster
 
+# Dask would spend a tenth of the time on watching itself.
+QUIET = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.worker.memory.monitor-interval": "5s",
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+}
+
 
 @pytest.fixture(scope="package")
 def dask_cluster():
-    with local_cluster(workers=2) as running:
+    with dask.config.set(QUIET), local_cluster(workers=2) as running:
         yield running
 
 
@@ -36,3 +47,24 @@ def both_ways(daqs, on_dask):
         return partitioned
 
     return run
+
+
+@pytest.fixture
+def direct_shuffles(monkeypatch):
+    """For tests of what is shuffled. Dask's own shuffle takes most of a small job, and other tests use it."""
+
+    def sent(send, *arguments):
+        return {to: pickle.dumps(block) for to, block in send(*arguments).items()}
+
+    def received(to, receive, senders, *arguments):
+        blocks = [pickle.loads(each[to]) for each in arguments[:senders] if to in each]
+        return receive(blocks, *arguments[senders:])
+
+    def shuffle(self, send, senders, receive, receivers):
+        parts = [self.submit(sent, send, *sender) for sender in senders]
+        return [
+            self.submit(received, to, receive, len(parts), *parts, *receiver)
+            for to, receiver in enumerate(receivers)
+        ]
+
+    monkeypatch.setattr(cluster.Cluster, "shuffle", shuffle)

@@ -41,6 +41,7 @@ def people(tmp_path_factory):
     return path, truth[order]
 
 
+@pytest.mark.usefixtures("direct_shuffles")
 def test_the_entities_and_golden_values_are_those_of_one_process(both_ways, people, small_parts):
     path, truth = people
     claims = both_ways("dedupe", path)
@@ -68,6 +69,7 @@ def test_killing_a_worker_in_a_shuffle_changes_nothing(both_ways, people, dask_c
 
 
 @pytest.mark.parametrize("most_by_trigrams", [terms.MOST_DESCRIPTIONS_BY_TRIGRAMS, 100])
+@pytest.mark.usefixtures("direct_shuffles")
 def test_organisations_are_weighed_by_the_words_of_all_parts(
     both_ways, tmp_path, monkeypatch, most_by_trigrams
 ):
@@ -77,6 +79,7 @@ def test_organisations_are_weighed_by_the_words_of_all_parts(
     assert 700 < len({row["entity"] for row in claims}) < 1_000
 
 
+@pytest.mark.usefixtures("direct_shuffles")
 def test_a_component_too_large_for_a_worker_grows_alike(both_ways, tmp_path, monkeypatch):
     monkeypatch.setattr(growing, "MOST_COMPONENT_ROWS", 1)
     (path,), _ = prepare(tmp_path, "people", 300)
@@ -90,6 +93,7 @@ def flattened(value, place=()):
     return {key: leaf for name, each in items for key, leaf in flattened(each, (*place, name)).items()}
 
 
+@pytest.mark.usefixtures("direct_shuffles")
 def test_a_run_keeps_ids_and_decisions_and_writes_the_same_folder(daqs, on_dask, tmp_path):
     options = ["--workload", ROOT / "configs/workload.yaml", "--previous", tmp_path / "before"]
     assert daqs("run", *SAMPLE[:2], "-o", tmp_path / "before").code == 0
