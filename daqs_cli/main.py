@@ -13,7 +13,7 @@ from daqs_cli.wording import printable
 
 BAD_INPUT = 1
 INTERRUPTED = 128 + signal.SIGINT
-OBJECTS_BETWEEN_COLLECTIONS = 100_000  # at Python's 700, the collector searches the imports again and again
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000  # at Python's 700, the collector searches the imports again and again
 # For `mallopt`: one arena; arrays of up to 32 MB come from it; and it keeps 256 MB for the next ones.
 MALLOC_OPTIONS = {-8: 1, -3: 32 << 20, -1: 256 << 20}
 

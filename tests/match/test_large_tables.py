@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from benchmarks.shapes import company_names, organisations
 from daqs_cli import dedupe
-from daqs_cli.match.blocking import crowds, keys, selection
+from daqs_cli.match.blocking import crowds, keys, selection, sifting
 from daqs_cli.match.cluster import connect
 from daqs_cli.match.model.fit import Fitter
 from daqs_cli.match.prepare.statistics import prepare_records
@@ -93,3 +93,33 @@ def test_one_name_in_two_tables_is_worth_listing_while_it_looks_like_a_branch():
     sample = selection.sample_pairs(store)
     left, right = store.input_rows[sample.left] % 40, store.input_rows[sample.right] % 40
     assert (Fitter.of(store, sample).by_em()[1][left == right] >= 0).sum() == 40
+
+
+def test_sifting_drops_hopeless_pairs_and_keeps_the_duplicates(monkeypatch):
+    table, truth = organisations(np.random.default_rng(2), 4_000)["firms"]
+    scored = []
+    score = InMemory.score
+    monkeypatch.setattr(InMemory, "score", lambda *given: scored.append(len(given[-1])) or score(*given))
+    monkeypatch.setattr(sifting, "SCORED_PAIRS", 5_000)
+    unsifted = dedupe(table)["entity"]
+    listed = scored[0]
+    scored.clear()
+    monkeypatch.setattr(sifting, "affordable", lambda _: 1_000)
+    monkeypatch.setattr(sifting, "price_of_match", lambda *_: 100)
+    sifted = dedupe(table)["entity"]
+    assert scored[0] < listed / 5
+    assert abs(sifted.nunique() - len(set(truth))) <= abs(unsifted.nunique() - len(set(truth))) + 10
+
+
+def test_codes_that_agree_only_by_chance_are_not_compared():
+    draw, people = random.Random(0), strangers(120)
+    rows = [person | {"card": f"C{at * 7919:07}"} for at, person in enumerate(people)]
+    rows = [row | {f"code {n}": f"K{draw.randrange(40):03}" for n in range(10)} for row in rows + rows[:60]]
+    names = [name for name in rows[0] if name != "who"]
+    labels = {"first": "given_name", "last": "family_name", "card": "identifier"}
+    columns = [
+        Column.of(name, labels.get(name, "identifier")) for name in names if name in labels or " " in name
+    ]
+    table = Table("shop", pa.Table.from_pylist(rows).select([column.name for column in columns]))
+    records = prepare_records([table], Schema.of({"shop": columns}))
+    assert {field.name for field in records.fields} == {"given_name", "family_name", "card"}

@@ -1,9 +1,12 @@
 import numpy as np
 import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import OSA, Indel
 
 from daqs_cli.match.model.compare import comparison_levels
-from daqs_cli.types.pairs import Pairs, Values
+from daqs_cli.types.pairs import Pairs, Values, similar
 from daqs_cli.types.registry import MEASURES, clean
 from daqs_cli.types.terms import TermVectors
 
@@ -84,3 +87,17 @@ def test_cosine_worked_out_by_hand():
     shared, own = np.log(2) ** 2, np.log(3) ** 2
     cosine = TermVectors(pa.array(["abc", "abd"])).cosine(np.array([0]), np.array([1]))
     assert cosine[0] == pytest.approx(shared / (shared + 2 * own), rel=1e-5)
+
+
+_TEXTS = st.text("abq01 é李", min_size=1, max_size=40) | st.text("a1", min_size=1, max_size=40)
+
+
+@given(st.lists(st.tuples(_TEXTS, _TEXTS), min_size=1, max_size=30), st.integers(1, 3))
+def test_ruling_pairs_out_by_their_characters_loses_none(both, most):
+    both += [(one, one[1:] + other[0]) for one, other in both] + [(one, one + other) for one, other in both]
+    places = np.arange(len(both))
+    pairs = Pairs(Values(pa.array([text for pair in both for text in pair])), 2 * places, 2 * places + 1)
+    assert pairs.within(most).tolist() == [OSA.distance(*pair) <= most for pair in both]
+    added = [OSA.distance(one, other) == abs(len(one) - len(other)) for one, other in both]
+    assert pairs.only_additions(places >= 0).tolist() == added
+    assert similar(0.75)(pairs).tolist() == [Indel.normalized_similarity(*pair) >= 0.75 for pair in both]
