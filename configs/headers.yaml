@@ -206,6 +206,8 @@ purposes:
   employer: employer, works at, workplace, arbeitgeber, employeur, empleador, empregador, datore di lavoro, werkgever, работодатель, 勤務先
   notes: >-
     note, notes, comment, comments, remark, remarks, memo, message, feedback, tags, bemerkung, bemerkungen, notiz, notizen, kommentar,
+    anmerkung, anmerkungen, hinweis, hinweise, vermerk, commentaires, remarques, observations, annotazioni, osservazioni, commenti, anotaciones,
+    anotações, comentários, notitie, notities, aantekeningen, anteckningar, noter, notater, merknad, bemærkninger, lisätiedot, notatki, poznámka,
     commentaire, remarque, observaciones, comentarios, notas, observações, opmerking, opmerkingen, uwagi, примечание, комментарий, 备注, 備考
   # Yes means that the person must be left alone.
   refusal: >-
@@ -376,7 +378,7 @@ answers:
     ausgetragen, dado de baja, desuscrito, avregistrerad, afmeldt, avmeldt, odhlašen, désabonné, désinscrit, afgemeld, uitgeschreven,
     descadastrado, disiscritto, wypisany, отписан, 配信停止, 退订, 수신거부, dnc, complained, blacklisted, do not solicit, do not phone, do not text,
     nicht kontaktieren, werbesperre, abbestellt, ne pas contacter, désabonnée, désinscrite, no contactar, não contactar, non contattare,
-    niet benaderen, spam complaint, marked as spam
+    niet benaderen, spam complaint, marked as spam, dada de baja, desuscrita, descadastrada, disiscritta, wypisana, odhlašena, отписана
   deceased: >-
     deceased, died, passed away, verstorben, gestorben, décédé, décédée, fallecido, fallecida, falecido, falecida, deceduto, deceduta,
     overleden, avliden, afdød, kuollut, zmarły, zmarła, zemřel, zemřela, elhunyt, decedat, vefat, умер, умерла, 死亡, 逝去, 已故, 사망
@@ -384,6 +386,10 @@ answers:
     gone away, moved away, returned mail, mail returned, return to sender, left company, unbekannt verzogen, npai, ilocalizable,
     irreperibile, 転居先不明
   bounced: bounced, hard bounce, hard bounced, email bounced
+  # Under a status that is known to be a flag, these stop email.
+  delisted: >-
+    suppressed, spam, complaint, blocked, removed, gesperrt, entfernt, bloqué, supprimé, baja, bloqueado, eliminado, removido, cancellato,
+    cancellata, bloccato, rimosso, geblokkeerd, verwijderd
   # The last two count only in a column that is known to be a flag.
   declined: >-
     withdrawn, revoked, widerrufen, denied, declined, refused, rejected, abgelehnt, refusé, baja, rechazado, recusado, revocato, geweigerd,
@@ -425,7 +431,8 @@ topics:
   subscription: >-
     opt in, opted in, subscribe, subscribed, subscriber, subscription, unsubscribe, unsubscribed, unsub, unsubs, unsubbed, unsubscription,
     mailing list, spam, complained, abgemeldet, abmeldung, abmelder, abmeldeliste, abbestellt, ausgetragen, abonné, désabonné, désinscrit,
-    désinscription, suscrito, desuscrito, dado de baja, descadastrado, descadastro, disiscritto, disiscritti, disiscrizione, afgemeld,
+    désinscription, suscrito, desuscrito, desuscrita, dado de baja, dada de baja, désabonnée, désinscrite, disiscritta, wypisana, odhlašena, отписана,
+    descadastrada, descadastrado, descadastro, disiscritto, disiscritti, disiscrizione, afgemeld,
     afmelding, uitgeschreven, uitschrijving, avregistrerad, afmeldt, avmeldt, wypisany, wypisani, odhlašen, leiratkozott, dezabonat,
     отписан, отписка, отписки, отписавшиеся, подписка, 配信, 退订, 退訂, 订阅, 訂閱, abmeldedatum
   # Consent to something other than being contacted.

@@ -10,8 +10,9 @@ ways:
       contact, marketing, advertising, ads, adverts, promotions, offers, appeals, solicitation, solicitations, fundraising,
       communication, communications, correspondence, kontakt, kontaktieren, kontaktaufnahme, werbung, angebote, zusendungen, contacter,
       recontacter, solliciter, sollicitation, sollicitations, démarchage, démarcher, publicité, publicités, pub, prospection, offres,
-      contactar, molestar, publicidad, promociones, ofertas, comunicaciones, contatar, publicidade, propaganda, comunicações, contattare,
-      ricontattare, disturbare, pubblicità, promozioni, comunicazioni, benaderen, reclame, aanbiedingen, kontakta, reklam, reklame, utskick,
+      contactar, contactarl*, contattarl*, molestar, molestarl*, publicidad, promociones, ofertas, comunicaciones, contatar, publicidade, propaganda, comunicações, contattare,
+      ricontattare, ricontattarl*, disturbare, disturbarl*,
+      pubblicità, promozioni, comunicazioni, benaderen, reclame, aanbiedingen, kontakta, reklam, reklame, utskick,
       kontaktować, kontaktovat, reklamy, mainoksia, markkinointia, беспокоить, рекламы
     other: >-
       contact*, solicit*, disturb*, approach*, bother*, hear from, hearing from, anything, kontakt*, werbe*, belästig*, informationen,
@@ -40,8 +41,8 @@ ways:
       письма
   phone:
     alone: >-
-      call, calls, telemarketing, anrufen, anrufe, telefonwerbung, appeler, appels, téléphoner, llamar, llamadas, ligar, ligações,
-      chamadas, telefonar, chiamare, chiamate, telefonate, telefonare, bellen, telefoontjes, ringa, ringe, samtal, dzwonić, volat, nevolat,
+      call, calls, telemarketing, anrufen, anrufe, telefonwerbung, appeler, appels, téléphoner, llamar, llamarl*, llamadas, ligar, ligações,
+      chamadas, telefonar, chiamare, chiamarl*, chiamate, telefonate, telefonare, bellen, telefoontjes, ringa, ringe, samtal, dzwonić, volat, nevolat,
       puheluita, звонить, дзвонити
     other: >-
       called, calling, phone*, phoning, telephon*, ring, ringing, rung, tel, anruf*, angerufen, telefon*, appel*, rappel*, llam*, lig*,
@@ -69,9 +70,11 @@ words:
     хочу, проси*, желает
   # Before any way: `Stop writing`.
   stop: >-
-    stop, cease, refuse, refuses, refusal, declines, objects to, objected to, opt out, opts out, opted out, opting out, fed up with,
+    stop, cease, refuse, refuses, refusal, declines, objects to, objected to, to be removed, to be deleted, fed up with,
     widerspr*, untersag*, verbiete*, unerwünscht, arrêt*, cesser, refus, opposition, oppose, dej* de, rechaza, opone, par* de, recusa,
     smett*, rifiuta, oppone, stoppen, weigert, bezwaar, sluta, stoppa, stopp, sprzeciw, прекратить
+  # The same, but these also refuse when they stand alone.
+  opted_out: opt out, opts out, opted out, opting out
   # Only beside a list or a way that stands alone, since `Removed email` is about a cell.
   removal: >-
     remov*, delete*, off, exclud*, suppress*, cancel*, stopped, refused, declined, withdr*, streich*, gestrichen, austragen, ausgetragen,
@@ -89,7 +92,14 @@ words:
   barred: >-
     dnc, left alone, leave alone, leave her alone, leave him alone, leave me alone, leave them alone, right to be forgotten, erasure request,
     werbesperre, werbeverbot, werbewiderspruch, kontaktsperre, robinsonliste, in ruhe gelassen, in ruhe lassen, stop pub, lista robinson,
+    withdr* consent, withdr* * consent, consent withdrawn, revok* consent, einwilligung widerrufen, retir* * consentement, consentement retiré,
+    retir* * consentimiento, revog* * consentimento, revoc* * consenso, consenso revocato, toestemming ingetrokken, wycofa* zgod*,
     met rust, markkinointikielto, reklamspärr, 連絡不要, 連絡しないで, 連絡禁止, 連絡拒否, 不要联系, 请勿联系, 勿扰, 请勿打扰, 不要聯絡, 연락 금지, 연락하지
+  # Beside the statuses of these names in headers.yaml.
+  deceased: rip, is dead, est mort*, murió, falleció, faleceu, è mancat*, è mort*
+  gone: >-
+    post returned, returned to sender, post kam zurück, courrier revenu, courrier retourné, correo devuelto, posta tornata indietro,
+    posta respinta, post retour
   only: only, nur, ausschließlich, uniquement, seulement, solo, solamente, apenas, somente, soltanto, alleen, uitsluitend, endast, kun, tylko, только
   and: and, or, und, oder, noch, et, ou, y, o, e, oppure, en, och, eller, og, i, lub, ani, и, или
   # What may stand between a negation and a way. Any other word parts them: `Do not forget to call`.

@@ -133,7 +133,10 @@ class Reader:
         for at, table in enumerate(chosen):
             name = found.source if at == 0 else f"{found.source}_{table.reading.sheet}"
             table = table if table is found else handed_over(table, self.options)
-            tables.append(self._noted(replace(table, source=name, path=found.path, other_sheets={})))
+            notes = tuple(f"sheet {table.reading.sheet!r}: {remark}" for remark in table.notes)
+            tables.append(
+                self._noted(replace(table, source=name, path=found.path, notes=notes, other_sheets={}))
+            )
         self._note_unread(found, [table.reading.sheet for table in chosen])
         return tables
 

@@ -23,6 +23,7 @@ from daqs_cli.types.consent.says import Says
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.lists import kind_of_list
+from daqs_cli.types.person.parsing import split_name
 from daqs_cli.types.phones import calling_codes
 from daqs_cli.types.registry import clean
 
@@ -48,7 +49,7 @@ def as_the_source_writes(column: Column, values: pa.Array, own: pa.Array, writte
         distinct = pc.replace_substring_regex(distinct, r"\s*\n\s*", ", ")
     elif column.label == "phone":
         distinct = _phones(distinct, own)
-    elif column.label in ("given_name", "family_name") and _is_habit(own, r"^\p{Lu}\p{Ll}"):
+    elif column.label in ("given_name", "family_name", "full_name") and _is_habit(own, r"^\p{Lu}\p{Ll}"):
         distinct = rewrite(distinct, _are_shouted_names(column.label, distinct, own), pc.utf8_title)
     if column.label in ("email", "phone"):
         distinct = pc.if_else(_are_filler(column.label, distinct), "", distinct)
@@ -58,7 +59,10 @@ def as_the_source_writes(column: Column, values: pa.Array, own: pa.Array, writte
 def _are_shouted_names(label: str, values: pa.Array, own: pa.Array) -> Array:
     """Another source's. Capitals that no dictionary holds may be initials or a firm's."""
     shouted = mask(pc.utf8_is_upper(values)) & (lengths(values) > 2) & ~mask(pc.is_in(values, own))
-    shouted[shouted] = is_listed(squash(values.filter(shouted)), label)
+    names = values.filter(shouted)
+    if label == "full_name":
+        names, label = split_name(names)["given_name"], "given_name"
+    shouted[shouted] = is_listed(squash(names), label)
     return shouted
 
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, group_any, hash_strings, is_among, mask, parallel_map, whole
 from daqs_cli.export.golden import Golden
 from daqs_cli.export.habits import as_the_source_writes
-from daqs_cli.export.refusals import unshown_refusals
+from daqs_cli.export.refusals import unshown_refusals, with_email_stopped
 from daqs_cli.match.prepare.records import cleaned_records
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.conform import conform, learn_layout
@@ -232,7 +232,9 @@ def rewritten(results: Results, golden: Golden, table: Table, key: str | None) -
         for header, name in attributes.items()
     }
     own_columns = _own_columns(results.schema, table.source)
-    unshown = unshown_refusals(golden, pa.table(spelt), columns)
+    wanted = with_email_stopped(golden, pa.table(spelt), columns, table.data)
+    spelt = {name: whole(wanted[name]) for name in spelt}
+    unshown = unshown_refusals(golden, wanted, columns)
     return Rewritten(columns, key, table.data, plain, spelt, own_columns, corrected, unshown)
 
 

@@ -172,3 +172,17 @@ def test_only_what_could_run_gets_an_apostrophe_in_a_file_to_import(daqs, tmp_pa
         *prose,
         *(f"'{each}" for each in formulas),
     }
+
+
+@pytest.mark.parametrize(
+    ("header", "yes", "no"), [("Marketing consent", "1", "0"), ("Status", "active", "unsubscribed")]
+)
+def test_an_unsubscribe_reaches_a_wider_permission_or_a_status(header, yes, no):
+    tool = frame(f"""\
+Id|Name|Email|{header}
+1|Tobias Lindqvist|tlindqvist@gmail.com|{yes}
+2|Cindy Bray|cindy.bray@gmail.com|{yes}
+3|Oswald Pike|opike@aol.com|{no}
+""")
+    updates = daqs_cli.run({"crm": frame(CRM), "tool": tool}).export_for("tool")["updates"]
+    assert changed_cells(tool, updates, "Id") == {("1", header): no}

@@ -39,6 +39,8 @@ from daqs_cli.types.consent.says import Says
         ("Status", "Do not call", Says.PHONE),
         ("Status", "never subscribed", Says.UNTICKED),
         ("Status", "cancelled", Says.NOTHING),
+        ("Status", "suppressed", Says.EMAIL),
+        ("Stato", "Cancellato", Says.EMAIL),
         ("Status", "cleaned", Says.BOUNCED),
         ("Statut", "Décédée (2021)", Says.DECEASED),
         ("Fecha de fallecimiento", "01/02/2020", Says.DECEASED),

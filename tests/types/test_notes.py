@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from daqs_cli.types.consent.answers import read_flag, statuses_in
+from daqs_cli.types.consent.answers import read_flag, read_text
 from daqs_cli.types.consent.says import Says
 
 NOTES = {
@@ -16,6 +16,9 @@ NOTES = {
         Please take her off the list
         Wants to be left alone
         Has opted out
+        Asked to be removed
+        Withdrew her consent
+        Cliente arrabbiato, non contattarlo più
         vip, do not contact
         Kundin möchte nicht mehr kontaktiert werden
         Bitte keine Werbung mehr!
@@ -69,6 +72,7 @@ NOTES = {
         Gave every year. Died 3 May 2024
         She has sadly passed away
         Est décédé en mars
+        E' mancata a gennaio
     """,
     Says.NOTHING: """
         Do not forget to call
@@ -94,6 +98,9 @@ NOTES = {
         Opted in to the newsletter
         Opted out of gift aid
         No nuts please
+        Request declined
+        Refusé
+        Wants to cancel
         Prefers email
         Wife Ann (deceased)
         Her husband was a trustee. Died in 2020
@@ -113,7 +120,7 @@ NOTES = {
 @pytest.mark.parametrize("said", NOTES, ids=lambda said: said.name)
 def test_what_a_note_says(said):
     notes = [line.strip() for line in NOTES[said].strip().splitlines()]
-    read = dict(zip(notes, map(Says, statuses_in(pa.array(notes)).tolist()), strict=True))
+    read = dict(zip(notes, map(Says, read_text(pa.array(notes)).tolist()), strict=True))
     assert {note: got for note, got in read.items() if got != said} == {}
 
 

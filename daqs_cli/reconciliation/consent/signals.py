@@ -9,7 +9,7 @@ import pyarrow as pa
 from daqs_cli.arrays import Array, encode, hash_strings, pick
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.types.catalog import EVIDENCE, Column
-from daqs_cli.types.consent.answers import read_flag, statuses_in
+from daqs_cli.types.consent.answers import read_flag, read_text
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in
 from daqs_cli.types.headers import lists_in
 from daqs_cli.types.lists import first_of_several
@@ -60,7 +60,7 @@ class Signals:
     def outside_flags(self, claims: Claims) -> Array:
         said = self.in_lists(claims)
         for name in self.notes:
-            said |= statuses_in(claims.values[name]) & np.int16(PASSED_ON)
+            said |= read_text(claims.values[name]) & np.int16(PASSED_ON)
         return said
 
     def in_rows(self, claims: Claims) -> Array:

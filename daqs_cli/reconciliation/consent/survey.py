@@ -8,6 +8,7 @@ from operator import add, or_
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, group_any, pack, unpack
@@ -18,7 +19,7 @@ from daqs_cli.reconciliation.consent.signals import Signals, contact_columns, li
 from daqs_cli.reconciliation.consent.wording import negation_among, raising_word, says, subject_of
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.types.catalog import CARRIED, CONSENT, Column
-from daqs_cli.types.consent.answers import count_statuses, opted_out, without_dates
+from daqs_cli.types.consent.answers import opted_out, read_text, statuses_in, without_dates
 from daqs_cli.types.consent.detection import (
     MOST_DISTINCT_STATUSES,
     PICK_LIST_CLASSES,
@@ -30,7 +31,7 @@ from daqs_cli.types.layout import unused_name
 
 # Calls a function on every part of the claims, each of which holds whole entities.
 Visit = Callable[[Callable[[Claims], Any]], list[Any]]
-CONTACT_CLASSES = ("email", "phone", "street", "full_address")
+CONTACT_CLASSES = ("email", "phone", "street", "full_address", "full_name", "family_name")
 # The column that is added for a flag that no other can hold, the widest first.
 ADDED_COLUMNS = {
     "do_not_contact": Says.CHANNELS,
@@ -129,7 +130,7 @@ def _with_missed_flags(
         and column.label in PICK_LIST_CLASSES
         and may_hold_statuses(column.name, _some_values(sample, column))
     ]
-    found = set().union(*visit(partial(_holding_statuses, suspects))) if suspects else set()
+    found = _found_in(visit, statuses_in, suspects)
     found |= {name for name, role in roles if role == CONSENT}
     return [replace(column, role=CONSENT) if column.name in found else column for column in columns]
 
@@ -138,12 +139,17 @@ def _telling_notes(sample: Claims, columns: Sequence[Column], visit: Visit) -> l
     """The columns of free text in which any row refuses, so that the others are read only once."""
     of_contacts = bool(contact_columns(columns, *CONTACT_CLASSES))
     free = [
-        column.name
+        column
         for column in columns
         if column.role == CARRIED or (column.role != CONSENT and column.label in PICK_LIST_CLASSES)
-        if may_hold_notes(column.name, column.label, _some_values(sample, column), of_contacts)
+        if may_hold_notes(column.name, column.label, of_contacts)
     ]
-    return sorted(set().union(*visit(partial(_holding_statuses, free)))) if free else []
+    telling = _found_in(visit, read_text, [column.name for column in free])
+    # A pick-list of statuses would be a flag, had the user not taken that role away.
+    listed = [
+        c.name for c in free if c.name in telling and may_hold_statuses(c.name, _some_values(sample, c))
+    ]
+    return sorted(telling - _found_in(visit, statuses_in, listed))
 
 
 def _some_values(sample: Claims, column: Column) -> list[str]:
@@ -151,8 +157,13 @@ def _some_values(sample: Claims, column: Column) -> list[str]:
     return pc.unique(sample.values[column.name])[: MOST_DISTINCT_STATUSES + 1].to_pylist()
 
 
-def _holding_statuses(names: Sequence[str], claims: Claims) -> set[str]:
-    return {name for name in names if count_statuses(claims.values[name])}
+def _found_in(visit: Visit, read: Callable[[pa.Array], Array], names: Sequence[str]) -> set[str]:
+    """The columns in which `read` finds that some row says something."""
+    return set().union(*visit(partial(_telling, read, names))) if names else set()
+
+
+def _telling(read: Callable[[pa.Array], Array], names: Sequence[str], claims: Claims) -> set[str]:
+    return {name for name in names if read(claims.values[name]).any()}
 
 
 def _answers(flags: Sequence[str], claims: Claims) -> Counter[tuple[str, str, str]]:

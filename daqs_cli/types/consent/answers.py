@@ -55,7 +55,7 @@ def _status_words() -> tuple[pa.Array, Array]:
 
 
 def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
-    """What each cell says as a sentence, or as a status with no more than a please, a remark or a date."""
+    """What each cell says if it is a status and no more, but for a please, a remark or a date."""
     codes, distinct = encode(values)
     words, says = _status_words()
     heads = pc.replace_substring_regex(distinct, f"{_COURTESY}|{_REMARK}", "")
@@ -65,7 +65,13 @@ def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
     dated = np.flatnonzero((said == 0) & matches(heads, when))
     undated = squash(pc.replace_substring_regex(heads.take(dated), when, ""))
     said[dated] = pick(says, positions(undated, words), 0) & reduce(or_, EVENTS.values())
-    return pick(_with_sentences(said, distinct), codes, 0)
+    return pick(said, codes, 0)
+
+
+def read_text(values: pa.Array | pa.ChunkedArray) -> Array:
+    """What each cell of free text says, as a status or in a sentence."""
+    codes, distinct = encode(values)
+    return pick(_with_sentences(statuses_in(distinct), distinct), codes, 0)
 
 
 def _with_sentences(said: Array, values: pa.Array) -> Array:
@@ -197,6 +203,8 @@ def _status_says(value: str, answer: set[str]) -> Says:
     """Under a header that asks nothing. The user may have named the column a flag, so a no survives."""
     if "refused" in answer:
         return channels_in(re.sub(_REMARK, "", value)) or Says.CHANNELS
+    if "delisted" in answer:
+        return Says.EMAIL
     if answer & {"declined", "no"}:
         return Says.OTHER if "declined" in answer else Says.UNTICKED
     return Says.ALLOWS if answer & {"agreed", "yes"} else Says.NOTHING

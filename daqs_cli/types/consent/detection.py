@@ -56,12 +56,12 @@ def may_hold_statuses(header: str, sample: Sequence[str]) -> bool:
     return few and not _heads_notes(header) and not is_about_something_else(header)
 
 
-def may_hold_notes(header: str, label: str | None, sample: Sequence[str], of_contacts: bool) -> bool:
-    """Whether a column is free text about the person. In a list `of_contacts` it may have any header."""
+def may_hold_notes(header: str, label: str | None, of_contacts: bool) -> bool:
+    """Whether a column may be free text about the person. In a list `of_contacts` it may have any header."""
     if _heads_notes(header):
         return "others" not in purposes(header)
-    is_free = label in PICK_LIST_CLASSES and len(set(sample)) > MOST_DISTINCT_STATUSES
-    return of_contacts and is_free and not is_about_something_else(header) and not question_of(header).about
+    is_free = label in PICK_LIST_CLASSES and not is_about_something_else(header)
+    return of_contacts and is_free and not question_of(header).about
 
 
 def _heads_notes(header: str) -> bool:

@@ -34,6 +34,7 @@ LETTERS = {
     "order": "N",
     "wish": "w",
     "stop": "h",
+    "opted_out": "q",
     "removal": "r",
     "list": "L",
     "unsubscribed": "u",
@@ -49,7 +50,7 @@ LETTERS = {
 }
 MONTH, NUMBER, UNLISTED = "c", "#", "x"
 LONGEST_CLAUSE = 100  # letters that are read, since the patterns take longer than in proportion
-CUES = "nNhrubyDG"  # a text with none of these says nothing
+CUES = "nNhqrubyDG"  # a text with none of these says nothing
 
 _WAY, _ALONE = "[aepmtsAEPMTS]", "[AEPMTS]"
 _WAYS = f"(?P<ways>{_WAY}(?:[_&n]*{_WAY})*)"
@@ -60,9 +61,9 @@ _PLAIN_REFUSALS = [
         f"^[^d]*?N[_nw]*{_WAYS}",  # Do not call
         f"^[_&]*n[_n]*(?={_WAY}*{_ALONE}){_WAYS}[_#c]*$",  # No calls
         f"^_*(?={_ALONE}){_WAYS}n$",  # Newsletter: no
-        f"{_NOT_NEGATED}[hub][_&]*{_WAYS}",  # Stop writing
+        f"{_NOT_NEGATED}[hqub][_&]*{_WAYS}",  # Stop writing
         f"{_NOT_NEGATED}r[_&]*(?={_WAY}*[AEPMSL]){_WAYS}",  # Remove from the mailing list
-        f"^[^nN]*?(?={_WAY}*[AEPMSL]){_WAYS}L?[_w]*[hr]",  # Newsletter abbestellt
+        f"^[^nN]*?(?={_WAY}*[AEPMSL]){_WAYS}L?[_w]*[hqr]",  # Newsletter abbestellt
     )
 ]
 _WISHED_REFUSALS = [
@@ -70,11 +71,11 @@ _WISHED_REFUSALS = [
     re.compile(f"^[^dnN]*?{_WAYS}[_w]*n[_w]*$"),  # Werbung nicht erwünscht
 ]
 # These name no way: Take her off the list, Aus dem Verteiler streichen, Asked us to stop.
-_REFUSES_ALL = re.compile(f"{_NOT_NEGATED}(?:b|r_*L[_w#c]*$)|^[^nN]*_L[_w]*r|^[_w]*(?:w_*r|h)[_w#c]*$")
+_REFUSES_ALL = re.compile(f"{_NOT_NEGATED}(?:b|r_*L[_w#c]*$)|^[^nN]*_L[_w]*r|^[_w]*(?:w_*h|q)[_w#c]*$")
 _UNSUBSCRIBES = re.compile(f"{_NOT_NEGATED}u")
 _ONLY = re.compile(f"[_waA]*(?:y[_waA]*({_WAY})[_waA]*|({_WAY})y)")  # Contact by email only
 _LIST_OF_WAYS = re.compile(f"{_WAY}(?:,[_n]*{_WAY})+,?[&n]_*{_WAY}(?=[,._w]|$)")  # call, text or email
-_EVENT = re.compile(r"^(?:[^o]*\.)?[_&#c]*([DG])[_&#c]*(?:[,.]|$)")
+_EVENT = re.compile(r"^(?:[^o]*(?:\.|,(?=_*G)))?[_&#c]*([DG])[_&#c]*(?:[,.]|$)")
 
 # Stand-ins that outlast folding, and that no language has.
 _FULL_STOP, _COMMA = "qqstop", "qqcomma"
@@ -104,7 +105,9 @@ def _entries() -> Iterator[tuple[str, str]]:
         yield letter.upper(), config["ways"][way]["alone"]
         yield letter, config["ways"][way]["other"]
     for name, letter in LETTERS.items():
-        yield letter, config["words"].get(name) or answers[name]
+        yield letter, config["words"][name]
+    for name in ("deceased", "gone"):
+        yield LETTERS[name], answers[name]
     yield MONTH, ",".join(spellings("months"))
 
 
