@@ -49,6 +49,7 @@ class Sample:
     found_by: Array  # [key, pair]: the chance that the key would list the pair
     stands_for: Array  # how many pairs of the whole table each represents
     random: Sequence[Array]  # the two sides of `random_pairs`
+    expected_pairs: Array  # that each key lists, going by the sizes of its predicates' blocks
 
     def per_row(self, chance: Array) -> "Sample":
         """Weighted so that each row counts about alike, given each pair's chance of being a match.
@@ -129,7 +130,7 @@ def sample_pairs(store: Store) -> Sample:
         found_by[-1] = right - left <= WINDOW_RECORDS
     missed = np.prod(1 - found_by * np.array(shares, np.float32)[:, None], axis=0)
     stands_for = 1 / np.maximum(1 - missed, np.float32(min(shares)))
-    return Sample(records, keys, ours, theirs, found_by, stands_for, random)
+    return Sample(records, keys, ours, theirs, found_by, stands_for, random, np.array(listed))
 
 
 def affordable(sample: Sample) -> int:
@@ -153,7 +154,9 @@ def least_estimate(estimates: Array, pairs: Array, matches: Array, price: float,
 
 def _chosen_keys(sample: Sample, matches: Array, passes: Array, price: float, count: int) -> list[int]:
     """Greedily, by matches not yet found for the cost of listing and scoring."""
-    listing = LISTING_COST_IN_PAIRS * (count + sample.found_by @ sample.stands_for)
+    # A sample of a key's blocks mostly misses the few large ones, which hold most of its pairs.
+    listed = np.maximum(sample.found_by @ sample.stands_for, sample.expected_pairs / 2)
+    listing = LISTING_COST_IN_PAIRS * (count + listed)
     found_by, unlisted, matches = sample.found_by[:, passes], sample.stands_for[passes], matches[passes]
     chosen: list[int] = []
     spent = 0.0

@@ -16,6 +16,7 @@ from daqs_cli.tables import limits
 UNPACK_STEP_BYTES = 4_000_000  # unpacked between two checks of the limit
 HEAD_BYTES = 65_536  # enough of a file to tell how it is laid out
 BLOCK_BYTES = 32  # with the next, a name and its neighbours: more would drown a few names, less mislead
+BLOCKS_AT_ONCE = 32  # in a first, quicker look
 START_BLOCKS = 8  # enough to show a byte-order mark, UTF-16 without one, or a binary file
 HIGH_BITS = np.uint64(0x8080808080808080)
 
@@ -98,11 +99,13 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
 
 def _without_plain_stretches(data: bytes) -> bytes:
     """The start, and what is not ASCII. The rest is alike in all code pages, and would fill the sample."""
-    blocks = np.frombuffer(data, np.uint8, len(data) - len(data) % BLOCK_BYTES).reshape(-1, BLOCK_BYTES)
-    kept = np.bitwise_or.reduce(blocks.view(np.uint64), axis=1) & HIGH_BITS > 0
-    kept |= np.roll(kept, 1)  # a character may end in the next block
-    kept[:START_BLOCKS] = True
-    return blocks[kept].tobytes() + data[blocks.size :]
+    for size in (BLOCK_BYTES * BLOCKS_AT_ONCE, BLOCK_BYTES):
+        blocks = np.frombuffer(data, np.uint8, len(data) - len(data) % size).reshape(-1, size)
+        kept = np.bitwise_or.reduce(blocks.view(np.uint64), axis=1) & HIGH_BITS > 0
+        kept |= np.roll(kept, 1)  # a character may end in the next block
+        kept[:START_BLOCKS] = True
+        data = blocks[kept].tobytes() + data[blocks.size :]
+    return data
 
 
 def line_at(text: bytes, position: int) -> int:
