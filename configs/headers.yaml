@@ -91,7 +91,9 @@ classes:
     type, category, status, kind, tier, segment, sector, industry, department, method, channel, currency, species, party, language, religion, marital, typ, art,
     time zone, tz, locale, stage, priority, reason, campaign, campaign name, event name, plan name, list name, brand, legal form, ownership,
     classification, sic, naics, nace, kategorie, catégorie, statut, tipo, categoría, partido, soort, partij, тип, статус, категория
-  text: notes, note, comment, comments, description, remarks, summary, authors, tags, product name, item name, bemerkung, beschreibung, commentaire, observaciones
+  text: >-
+    notes, note, comment, comments, description, remarks, summary, authors, tags, product name, item name, song, song title, track name, album, book title, film, movie,
+    lied, songtitel, buchtitel, chanson, canción, canzone, brano, película, песня, 曲名, 書名, bemerkung, beschreibung, commentaire, observaciones
 
 # Words that say less, because they head columns of several classes.
 hints:
@@ -461,3 +463,23 @@ conjunctions:
   og: navn, fornavn, etternavn, efternavn
   ja: nimi, etunimi, sukunimi
   и: имя, фамилия, фио
+
+# Where a table names both things and people, these show which of them its rows are about.
+subjects:
+  # What is bought, borrowed or attended, or else listed for its own sake.
+  ware: >-
+    product, item, article, song, track, album, book, film, movie, episode, course, workshop, recipe, painting, artwork, piece, poem,
+    produkt, artikel, lied, buch, kurs, werk, produit, chanson, livre, œuvre, cours, producto, artículo, canción, libro, película, obra,
+    curso, produto, música, livro, prodotto, articolo, canzone, brano, corso, boek, cursus, товар, песня, книга, 商品, 曲名, 書名
+  # A work's, but some exports head a firm's name so.
+  title: title, titel, titre, título, titolo, tytuł
+  maker: >-
+    artist, singer, performer, musician, band, composer, songwriter, author, writer, poet, painter, illustrator, photographer, creator,
+    director, instructor, supplier, vendor, manufacturer, maker, brand, publisher, interpret, künstler, sänger, komponist, autor, verfasser,
+    regisseur, hersteller, lieferant, verlag, artiste, interprète, chanteur, compositeur, auteur, réalisateur, fabricant, fournisseur, éditeur,
+    artista, cantante, cantor, compositor, autore, regista, fabricante, proveedor, fornecedor, fornitore, artiest, wykonawca, исполнитель,
+    автор, 歌手, 作者, 著者
+  customer: >-
+    customer, client, buyer, purchaser, borrower, patron, member, student, attendee, participant, guest, subscriber, donor, patient, kunde,
+    käufer, mitglied, teilnehmer, acheteur, emprunteur, adhérent, cliente, comprador, socio, alumno, participante, klant, deelnemer, klient,
+    клиент, покупатель, 顧客, 客户

@@ -53,10 +53,14 @@ role_mailboxes: >-
 # A name made of these words alone is nobody's: Walk-in Customer, Deleted User, The Occupier.
 stand_ins: >-
   guest walkin walk in deleted removed redacted anonymised anonymized anonymous customer client cash valued current user
-  the or of to our dear new present legal occupier occupant resident householder homeowner home owner tenant friend
+  the or of to our dear new present legal home owner friend
   supporter donor member patient visitor retail counter sale online web default unknown unnamed name no not given test
   first last firstname lastname sir madam team department dept desk gast laufkunde laufkundschaft barverkauf kunde
-  bewohner abteilung vorname nachname cliente consumidor final contado mostrador comptoir passage klant bewoner
+  abteilung vorname nachname cliente consumidor final contado mostrador comptoir passage klant
+# With those, these stand for whoever lives at an address, who need not be anybody that another row names.
+occupants: >-
+  occupier occupiers occupant occupants resident residents householder homeowner tenant boxholder neighbor neighbour postal
+  bewoner bewoners bewohner anwohner hausbewohner habitant habitants ocupante residente morador
 # With those, these name a desk of a firm: Accounts Payable, IT Support.
 desk_words: >-
   accounts account payable receivable accounting it support help helpdesk front reception office manager admin
@@ -81,6 +85,8 @@ firm_words: >-
   srls spolka phu pphu sro kft zrt societe sociedad sociedade societa asociacion associazione associacao fondation fundacion fondazione
   fundacja stichting vereniging restaurante ristorante pizzeria bistrot brasserie boulangerie pharmacie farmacia apotheke apotheek backerei
   autohaus
+# Of those, the ones that people bear too: Jordi Company, Wei Zao, Phu Nguyen.
+firm_words_or_names: company college school trust zao phu sasu
 # How the sounds of a name are spelt in different languages. They are replaced in this order.
 romanisations: {
   kr: chr, sh: tsch tch sch ch, j: dzh dj zh, ni: nj, ti: tj, f: ph, k: ck q c, ks: x, "": h, u: ou oo, i: ee y, s: z, v: w}
@@ -263,6 +269,8 @@ legal_phrases: >-
   besloten_vennootschap naamloze_vennootschap spolka_z_ograniczona_odpowiedzialnoscia spolka_z_oo spolka_z_o_o sp_z_oo sp_z_o_o sp_zoo
   spolka_akcyjna spolka_jawna sp_j spolka_komandytowa sp_k spolka_cywilna spol_s_ro spol_s_r_o akciova_spolecnost
   obshchestvo_s_ogranichennoy_otvetstvennostyu
+# Before the number of a branch.
+branch_words: store shop branch unit location no nr filiale magasin tienda sucursal loja
 # An acronym leaves these out.
 linking_words: of for at in on de del des du la le di da der die fur van voor y e
 organization_words:

@@ -11,7 +11,7 @@ from daqs_cli.strings import word_list
 from daqs_cli.types.catalog import CARRIED, CONSENT, EVIDENCE, KEY, RECENCY, column_class
 from daqs_cli.types.consent.detection import is_consent
 from daqs_cli.types.dates import parse_dates
-from daqs_cli.types.headers import purposes, words_in
+from daqs_cli.types.headers import purposes, subjects, words_in
 from daqs_cli.types.identifiers import REPEATED_CODE
 from daqs_cli.types.person.measures import RELATED_NAME
 from daqs_cli.types.registry import RELATED_DETAILS
@@ -30,6 +30,8 @@ _DATE_PARTS = ("year", "month", "number", "category")
 _PEOPLE = ("full_name", "given_name", "family_name")
 _RELATED_MEASURES = RELATED_DETAILS | dict.fromkeys(_PEOPLE, RELATED_NAME.name)
 _NAMES = ("full_name", "family_name", "organization")
+_CONTACTS = ("street", "full_address", "phone", "email")
+_THINGS = {"ware", "title"}
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def _role(column: Classified, header_purposes: set[str], table: Sequence[Classif
         or _is_staff(column, header_purposes, table)
         or _only_groups(column, table)
         or _sorts_people(column, table)
+        or _is_bought(column, table)
     ):
         return CARRIED
     if column.label in DATE_CLASSES or (
@@ -128,6 +131,17 @@ def _sorts_people(column: Classified, table: Sequence[Classified]) -> bool:
         most = min(MOST_LABELS, len(column.sample) / ROWS_PER_LABEL)
         own = column.label in (None, "text") and len(labels) <= most
     return own and any(other.label in _PEOPLE for other in table)
+
+
+def _is_bought(column: Classified, table: Sequence[Classified]) -> bool:
+    """The product in a log of orders, or the course in a register: it says nothing of who the customer is."""
+    if column.label not in (None, "text", "organization") or not (said := subjects(column.header) & _THINGS):
+        return False
+    names = [subjects(other.header) for other in table if other.label in _NAMES and other is not column]
+    buyers = [each for each in names if not each & {"maker", *_THINGS}]
+    reached = any(other.label in _CONTACTS for other in table)
+    repeats = column.profile.get("distinct", 1) <= STAFF_DISTINCT_SHARE
+    return any("customer" in each or ("ware" in said and (reached or repeats)) for each in buyers)
 
 
 def _only_groups(column: Classified, table: Sequence[Classified]) -> bool:

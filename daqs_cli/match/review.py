@@ -14,6 +14,7 @@ from daqs_cli.match.explain import PairWeight, conflicts_between, score_pairs
 from daqs_cli.match.model.bits import probability
 from daqs_cli.match.model.compare import SAME
 from daqs_cli.match.model.lesson import MISSING
+from daqs_cli.match.model.open_questions import OpenQuestions
 from daqs_cli.match.prepare.records import record_numbers
 from daqs_cli.match.teaching import best_questions
 from daqs_cli.types.measure import Group
@@ -77,15 +78,17 @@ def reason_for(weight: PairWeight, chance: float | None = None, conflicts: Seque
 def _decidable(matching: Matching, links: Links) -> Array:
     """Whether the two rows give a person anything to go by: a telling field, or how the name is spelt.
 
-    Spelling tells of things, and of people only where the tables hold nothing but names. Another address or
-    phone does not tell whether a person has moved or has a namesake.
+    Spelling tells of things, and of people only where the tables hold nothing but names. Another address
+    does not tell whether a person has moved or has a namesake. Open questions are always asked.
     """
     alone = np.arange(len(matching.store))
     records, comparison = compare_groups(matching.store, alone, links.left, links.right)
-    weights, names = matching.scorer.on(records).weigh(comparison).fields, records.naming_fields
+    scored, names = matching.scorer.on(records).weigh(comparison), records.naming_fields
     spelling_tells = records.name_field is not None or len(names) == len(records.fields)
     decidable = np.full(len(links), not names)
-    for field, compared, bits in zip(records.fields, comparison.fields, weights, strict=True):
+    for pairs in OpenQuestions(records, comparison, scored.fields).found(scored.same).values():
+        decidable[pairs] = True
+    for field, compared, bits in zip(records.fields, comparison.fields, scored.fields, strict=True):
         if all(field is not name for name in names):
             tells_apart = records.name_field is not None or field.measure.group is Group.OWN
             decidable |= (np.abs(bits) if tells_apart else bits) >= tuning.TELLING_BITS

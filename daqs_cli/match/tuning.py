@@ -45,6 +45,7 @@ LEAST_IDENTIFYING_BITS = 3  # a surname or street in more than an eighth of the 
 JOINT_ERROR_BITS = 2.5  # added where every row has a duplicate; it makes the probabilities come true
 INITIAL_BITS = 3.8  # about one name in 14 shares another's first letter
 NAMELESS_BITS = 5  # off every alternative where a side has no name, and so is hardly a second person
+OPEN_BITS = 0.5  # below even odds, so that a pair that the rows cannot settle is reviewed and not merged
 LEAST_LIKENESS = 0.3  # the cosine of two names below which they share no word that matters
 # Where a row has more sure duplicates than this in its own table, like names are mostly its other spellings.
 MANY_DUPLICATES = 0.5

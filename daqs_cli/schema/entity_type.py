@@ -14,7 +14,7 @@ from daqs_cli.strings import lengths
 from daqs_cli.tables.partitioned import in_parts
 from daqs_cli.tables.table import Table
 from daqs_cli.types.catalog import EVIDENCE, Column, column_class
-from daqs_cli.types.headers import purposes
+from daqs_cli.types.headers import purposes, subjects
 from daqs_cli.types.person.parsing import NAME_MEASURES
 from daqs_cli.types.pieces import column_groups, group_pieces
 from daqs_cli.types.registry import MEASURES
@@ -83,9 +83,8 @@ def entity_type_of(tables: Callable[[], Sequence[Table]], schema: Schema) -> Ent
     firsts = [column for table in naming[:1] for column in schema[table.source] if column.role == EVIDENCE]
     if _about_people({named_by: _Counts(counts[named_by].measure)} | theirs, named_by, their_rows, firsts):
         return EntityType(PERSON)
-    return EntityType(
-        ORGANIZATION if reachable or counts[named_by].measure == ORGANIZATION else OTHER, named_by
-    )
+    firms = (reachable or counts[named_by].measure == ORGANIZATION) and "ware" not in subjects(named_by)
+    return EntityType(ORGANIZATION if firms else OTHER, named_by)
 
 
 def _may_be_things(schema: Schema) -> bool:
@@ -149,12 +148,17 @@ def _name_field(counts: dict[str, _Counts], rows: int) -> str | None:
 def _about_people(counts: dict[str, _Counts], named_by: str, rows: int, columns: list[Column]) -> bool:
     things, people = counts[named_by], counts.get(PERSON, _Counts(PERSON))
     emails, said = counts.get("email", _Counts("email")), purposes(named_by)
-    is_name = things.measure == ORGANIZATION or "name" in said
+    is_name = things.measure == ORGANIZATION or "name" in said or "ware" in subjects(named_by)
+    names = [column for column in columns if column.measure in NAME_MEASURES]
+    personal = any(counts[name].filled > MOSTLY * people.filled for name in PERSONAL_FIELDS if name in counts)
     if things.filled > CLEAR_LEAD * people.filled:
         # With no names, people are known by their emails: several to an organisation, or beside mere text.
         return emails.filled > MOSTLY * rows and (
             emails.distinct > CLEAR_LEAD * things.distinct or not is_name
         )
+    makers = names and not personal and all("maker" in subjects(column.name) for column in names)
+    if makers and (subjects(named_by) or people.repeats > things.repeats + SHARED_OFFICERS):
+        return False  # songs and their singers
     if (
         not is_name
         or "employer" in said
@@ -162,10 +166,8 @@ def _about_people(counts: dict[str, _Counts], named_by: str, rows: int, columns:
         or things.repeats > FEW_REPEATS
     ):
         return True
-    names = [column for column in columns if column.measure in NAME_MEASURES]
     if names and all("officer" in purposes(column.name) for column in names):
         return False
-    personal = any(counts[name].filled > MOSTLY * people.filled for name in PERSONAL_FIELDS if name in counts)
     return personal or (
         any(column.measure != "full_name" for column in names)
         and people.repeats < things.repeats + SHARED_OFFICERS

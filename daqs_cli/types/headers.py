@@ -116,6 +116,10 @@ def purposes(header: str) -> set[str]:
     return lists_in(header, "purposes")
 
 
+def subjects(header: str) -> set[str]:
+    return lists_in(header, "subjects", compounds=False)
+
+
 def header_words(header: str) -> str:
     """All the words of a header, one space apart, with Greek and Cyrillic in Latin letters."""
     return fold(pa.array([" ".join(words_in(header, longest=None))]))[0].as_py()

@@ -13,6 +13,7 @@ from daqs_cli.types.measure import HOUSEHOLD, Level, Measure
 from daqs_cli.types.pairs import Pairs, either, other_numbers, part_of_other, within_edits
 
 A_PERSON, A_COUPLE, AN_ORGANIZATION = "a person", "a couple", "an organisation"
+AN_OCCUPANT = "whoever lives there"
 KIND_OF = "kind of "  # before an attribute, the field that says what its names look like
 NEVER = 1e-9  # that two rows of one entity disagree: no other evidence outweighs it
 _SHORT_LEGAL_FORM = (

@@ -47,6 +47,8 @@ COMMON_SHARE = 0.25  # of a name's weight, up to which added words are the table
 SHORTEST_ACRONYM, LONGEST_ACRONYM = 3, 8  # letters; two fit too many names
 LONGEST_IN_CAPITALS = 4  # letters; up to here capitals are no shouting: NASA, CEO
 LONGEST_TEXT = 250  # characters compared; the rest of a long note costs time and says little more
+MOST_SLIPS = 3  # edits; a word that differs in no more may be the same one, badly typed
+_BRANCH = r"(?:\d{2,3}|(?:[03-9]\d|1[0-8]|2[1-9])\d\d|\d{5,6})"
 _NAMED_PARTNER = r"(?i) s\.?(?:a\.?s|n\.?c)\.? di .*"  # an Italian partnership names one after its form
 
 
@@ -101,6 +103,7 @@ class Difference(IntEnum):
     CODE_ADDED = 4
     COMMON_WORDS_ADDED = 5
     WORDS_ADDED = 6
+    ANOTHER_WORD = 7  # Adams Motors and Adams Electric
 
 
 def _differences(pairs: Pairs) -> Array:
@@ -116,6 +119,7 @@ def _differences(pairs: Pairs) -> Array:
         Difference.CODE_ADDED: (codes == words).all(axis=0),
         Difference.COMMON_WORDS_ADDED: one_sided & (share.max(axis=0) <= COMMON_SHARE),
         Difference.WORDS_ADDED: one_sided,
+        Difference.ANOTHER_WORD: (words == 1).all(axis=0),
     }
     differences[near] = np.select(list(found.values()), list(found))
     return differences
@@ -123,6 +127,27 @@ def _differences(pairs: Pairs) -> Array:
 
 def _differs_by(difference: Difference) -> Test:
     return lambda pairs: pairs.once(_differences) == difference
+
+
+def _branch_number(pairs: Pairs) -> Array:
+    """Subway and Subway #570. A single digit or a year rather marks a successor: Fund 2, Fund 2019."""
+
+    def without_number(names: pa.Array) -> pa.Array:
+        return pc.replace_substring_regex(names, rf"(?: {any_of(word_list('branch_words'))})* {_BRANCH}$", "")
+
+    def numbered(some: Pairs) -> Array:
+        (ours, theirs), (our_stem, their_stem) = some.sides(lambda names: names), some.sides(without_number)
+        return mask(pc.or_(pc.equal(ours, their_stem), pc.equal(theirs, our_stem)))
+
+    added = (Difference.CODE_ADDED, Difference.COMMON_WORDS_ADDED, Difference.WORDS_ADDED)
+    return pairs.also(np.isin(pairs.once(_differences), added), numbered)
+
+
+def like_sister_firms(pairs: Pairs) -> Array:
+    """The names differ in a number or letter, or in one word by more than a few slips."""
+    differences = pairs.once(_differences)
+    exchanged = pairs.also(differences == Difference.ANOTHER_WORD, lambda some: some.edits > MOST_SLIPS)
+    return exchanged | np.isin(differences, (Difference.ANOTHER_CODE, Difference.CODE_ADDED))
 
 
 def _initials(values: pa.Array) -> Array:
@@ -169,6 +194,7 @@ _LEVELS = (
     _word_level("misspelt or abbreviated", Difference.SPELLING, 0.08, 1e-6),
     Level("acronym", _acronym, m=0.005, u=1e-5, variants=1, one_name=True),
     _word_level("another number or letter", Difference.ANOTHER_CODE, 0.002, 1e-4, 0.03),
+    Level("a branch number added", _branch_number, m=0.02, u=1e-5, variants=1, one_name=True, extends=True),
     _word_level("a number or letter added", Difference.CODE_ADDED, 0.004, 1e-5, 0.01),
     _word_level("common words added", Difference.COMMON_WORDS_ADDED, 0.08, 1e-5, 0.005),
     _word_level("words added", Difference.WORDS_ADDED, 0.06, 1e-4, 0.01),

@@ -28,7 +28,7 @@ CELLS = {
         "João Costa e Silva": "family=silva given=joao middle=costae",
         "Reed Dental LLC": "designation=reeddental family=dental given=reed kind=an organisation",
         "IT Support Team": "designation=itsupport kind=an organisation",
-        "The Occupier": "",
+        "The Occupier": "kind=whoever lives there",
         "Guest of Nicole Clark": "",
         "ann.lee@example.com": "",
         "Johnny Cash": "family=cash given=johnny",

@@ -34,7 +34,7 @@ def pairs_to_score(store: Store, scorer: Scorer, sample: Sample, sampled_bits: A
     records, (ours, theirs) = store.excerpt(left[drawn], right[drawn])
     own = scorer.on(records)
     comparison = compare(records, record_profiles(records), ours, theirs)
-    bits = hoped_for(records, comparison, own.weigh(comparison).bits)
+    bits = hoped_for(records, comparison, own.weigh(comparison, learning=True).bits)
     prefilter = PreFilter.fitted(signatures if own is scorer else Signatures.of(own), ours, theirs, bits)
     matches = probability(sampled_bits)
     price = price_of_match(sample.per_row(matches), matches, len(store))

@@ -8,7 +8,7 @@ from daqs_cli.arrays import Array
 from daqs_cli.match import tuning
 from daqs_cli.match.model.compare import DIFFERENT, SAME, comparison_levels
 from daqs_cli.match.prepare.records import Records
-from daqs_cli.schema.model import ORGANIZATION
+from daqs_cli.schema.model import ORGANIZATION, OTHER
 from daqs_cli.types.measure import AFFILIATE, BRANCH, HOUSEHOLD, NAMESAKE, NEIGHBOUR, Group
 
 
@@ -64,6 +64,6 @@ def alternatives_of(records: Records) -> list[Alternative]:
     if not records.name_field:
         return list(OF_PEOPLE)
     described = any(field.measure.group in (Group.LINE, Group.CONTEXT) for field in records.fields)
-    sited = records.has_streets
-    possible = {NEIGHBOUR: sited, NAMESAKE: True, BRANCH: described, AFFILIATE: described and sited}
+    sited, made = records.has_streets, records.entity_type == OTHER and bool(records.field("family_name"))
+    possible = {NEIGHBOUR: sited, NAMESAKE: True, BRANCH: described, AFFILIATE: described and (sited or made)}
     return [each for each in OF_THINGS if possible[each.name]]

@@ -44,7 +44,7 @@ class Fitter:
         estimate = Estimator(records, Model.starting(records))
         scorer = Scorer(records, estimate.start, frequencies_from_rows(records, value_counts, count))
         model = estimate.with_u(
-            estimate.start, self.unrelated, 1 - probability(scorer.weigh(self.unrelated).bits)
+            estimate.start, self.unrelated, 1 - probability(scorer.weigh(self.unrelated, learning=True).bits)
         )
         for done in range(tuning.EM_ROUNDS):
             scorer = replace(scorer, model=model)
@@ -52,7 +52,7 @@ class Fitter:
                 scorer = replace(
                     scorer, frequencies=frequencies_from_rows(records, value_counts, model.entities)
                 )
-            scored = scorer.weigh(sampled)
+            scored = scorer.weigh(sampled, learning=True)
             chance = probability(scored.bits)
             matches = estimate.believable(sampled, chance * stands_for)
             pairs, scale = float(matches.sum()), mean_weight(stands_for, chance)
@@ -89,7 +89,7 @@ class Fitter:
         )
         if not records.name_field:  # what relatives share was settled by EM; refitted, they absorb nicknames
             return scorer
-        scored = scorer.weigh(self.sampled)
+        scored = scorer.weigh(self.sampled, learning=True)
         unmatched = self.sample.stands_for * (1 - probability(scored.bits)) * self._known_look_alikes(clean)
         return replace(scorer, model=estimate.with_alternatives(model, self.sampled, scored, unmatched))
 

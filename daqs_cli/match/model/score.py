@@ -20,6 +20,7 @@ from daqs_cli.match.model.compare import (
 )
 from daqs_cli.match.model.frequencies import OWN_HOLDERS, TermFrequency, stands_alone
 from daqs_cli.match.model.lesson import traits
+from daqs_cli.match.model.open_questions import OpenQuestions
 from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import Profiles
 from daqs_cli.match.prepare.records import Records
@@ -202,7 +203,8 @@ class Scorer:
     def _address(self, bits: list[Array], area: Array) -> Array:
         return echoing([area, *self._of_group(bits, Group.SITE)], np.zeros_like(area), tuning.ECHO)
 
-    def weigh(self, comparison: Comparison) -> Scored:
+    def weigh(self, comparison: Comparison, learning: bool = False) -> Scored:
+        """In `learning` weights and keys, open questions count as what they most likely are."""
         model, things, zero = (
             self.model,
             self.records.name_field is not None,
@@ -233,6 +235,11 @@ class Scorer:
                 self._as_look_alikes(each, bits, address if each.same_address else elsewhere, area, name)
                 + crowding[each.name]
                 - np.float32(tuning.NAMELESS_BITS) * comparison.nameless
+            )
+        doubts = {} if learning else OpenQuestions(self.records, comparison, bits).found(same)
+        for doubt, pairs in doubts.items():
+            alternatives[doubt][pairs] = np.maximum(
+                alternatives[doubt][pairs], same[pairs] + tuning.OPEN_BITS
             )
         scored = Scored(bits, address, place, 1 - np.exp2(moved - place), same, alternatives, crowding, zero)
         return self._with_lesson(scored, comparison) if model.lesson else scored

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+import pyarrow as pa
+
 from daqs_cli.match import tuning
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.schema.entity_type import entity_type_of
-from daqs_cli.schema.model import Schema
+from daqs_cli.schema.model import OTHER, Schema
 from daqs_cli.tables.table import Table
+from daqs_cli.types.kinds import NEVER
 from daqs_cli.types.measure import (
     AFFILIATE,
     BRANCH,
@@ -18,6 +22,7 @@ from daqs_cli.types.measure import (
 from daqs_cli.types.organizations import NAME_ENDS
 
 PERSON_NAME_FIELDS = ("given_name", "middle_name", "family_name", "name_suffix", "title")
+NO_UNIT = "(none)"
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,9 @@ class Stated:
 
     def apply(self, records: Records) -> Records:
         fields = list(map(self._for_things, records.fields)) if self.named_by else records.fields
+        if not self.named_by and _are_addresses(fields):
+            records = _with_units_stated(records)
+            fields = [_as_identity(each, records) for each in records.fields]
         others = [each.measure for each in fields if each.name != self.named_by]
         if self.named_by and all(each.only_against or each.group is Group.AREA for each in others):
             placed = not records.has_one_field
@@ -57,6 +65,8 @@ class Stated:
             measure = replace(
                 measure, group=Group.OWN, m_different=0.04, shared={BRANCH: 0.9, AFFILIATE: 0.5}
             )
+        elif field.name in PERSON_NAME_FIELDS and self.entity_type == OTHER:  # its maker, who has made others
+            measure = replace(measure, group=Group.CONTEXT, shared={BRANCH: 0.9, AFFILIATE: 0.9})
         elif field.name in PERSON_NAME_FIELDS:  # a contact person, who may leave or serve several sites
             measure = replace(
                 measure,
@@ -78,8 +88,36 @@ def _standing_alone(name: Field, placed: bool) -> Field:
     """
     levels = [
         replace(each, m=each.m * tuning.REWORDED_ALONE)
-        if each.related and not (placed and each.extends)
+        if (each.related or each.extends) and not (placed and each.extends)
         else each
         for each in name.measure.levels
     ]
     return replace(name, measure=replace(name.measure, levels=tuple(levels), coarse=NAME_ENDS))
+
+
+def _are_addresses(fields: list[Field]) -> bool:
+    """Whether nothing says who lives there, so that the rows are about the addresses themselves."""
+    groups = {field.measure.group for field in fields if not field.measure.only_against}
+    return Group.SITE in groups and groups <= {Group.SITE, Group.AREA, Group.CONTEXT}
+
+
+def _with_units_stated(records: Records) -> Records:
+    """A building is not one of its flats."""
+    if not (unit := records.field("unit")):
+        return records
+    rows = np.flatnonzero(unit.codes[0] < 0)
+    return records.with_values(unit.name, rows, pa.repeat(NO_UNIT, len(rows)))
+
+
+def _as_identity(field: Field, records: Records) -> Field:
+    """A person may mistype their door, but an address with another number is another address."""
+    measure, town = field.measure, "postcode" if records.field("postcode") else "city"
+    if field.name in ("house_number", "unit", "po_box"):
+        measure = replace(measure, levels=(), m_different=NEVER)
+    elif field.name in ("street", town):
+        slips = tuple(level for level in measure.levels if level.most_bits > 0 and level.name != "nearby")
+        measure = replace(measure, levels=slips, m_different=NEVER)
+    own = field.name == ("street" if records.field("street") else "po_box")
+    if measure.group is Group.SITE:
+        measure = replace(measure, identifies=own, personal=own)
+    return replace(field, measure=measure)

@@ -47,6 +47,7 @@ from daqs_cli.types.pairs import (
 )
 
 SHORT_NAME = 4  # letters; up to this length another vowel makes another name
+_GENDER_ENDING = r"l*(?:[aoe]|ine|ette)?$"
 
 
 def clean_name(values: pa.Array) -> pa.Array:
@@ -162,7 +163,7 @@ def _both_known(pairs: Pairs) -> Array:
 
 
 def _another_name(pairs: Pairs) -> Array:
-    """Two names in their own right that are close: Mark and Mary, Mario and Maria, Paul and Pauline."""
+    """Two names in their own right that are close: Mario and Maria, Paul and Pauline, Amira and Samira."""
 
     def distinct(some: Pairs) -> Array:
         stem = some.measure(Prefix.similarity)
@@ -170,15 +171,21 @@ def _another_name(pairs: Pairs) -> Array:
         added = [max(pair, key=len)[at:] in endings for *pair, at in zip(*some.texts(), stem, strict=True)]
         feminine = (stem == some.shorter) & np.array(added) & (some.shorter > 3)
         # The dictionary also lists Barbra and Micheal: in a longer name, such a change is only a spelling.
-        slip = (some.longer > SHORT_NAME) & (
-            (some.edits == some.longer - some.shorter) | (some.edits < some.measure(Levenshtein.distance))
-        )
+        inserted = (some.edits == some.longer - some.shorter) & ((stem > 0) | (some.edits > 1))
+        slip = (some.longer > SHORT_NAME) & (inserted | (some.edits < some.measure(Levenshtein.distance)))
         alike = some.also(
             (some.edits <= 2) & (stem < some.shorter) & ~slip, lambda few: np.not_equal(*few.sides(_sound))
         )
         return feminine | alike | (some.shorter == 2) & (some.longer == 3)  # Jo and Joe
 
     return pairs.also(pairs.within(3, _both_known(pairs)), distinct)
+
+
+def like_siblings(pairs: Pairs) -> Array:
+    """Of like names, those that rhyme or that differ in gender. Slips are mostly inside a name."""
+    rhyme = (pairs.edits == 1) & (pairs.measure(Prefix.similarity) == 0)
+    stems = pairs.sides(lambda names: pc.replace_substring_regex(names, _GENDER_ENDING, ""))
+    return rhyme | mask(pc.equal(*stems))
 
 
 def clean_title(values: pa.Array) -> pa.Array:
@@ -194,6 +201,8 @@ def _standardised(list_name: str) -> Cleaner:
 
 
 _ROMANISED = Level("another spelling of one sound", _romanised_otherwise, m=0.01, u=0.0001, variants=3)
+# Families choose names that are alike, and a slip seldom lands on one.
+LIKE_NAME = Level("a like name of somebody else", _another_name, m=0.003, u=0.003, most_bits=-5)
 
 GIVEN_NAME = Measure(
     "given_name",
@@ -201,8 +210,7 @@ GIVEN_NAME = Measure(
     (
         Level("nickname", _nicknames, m=0.04, u=0.001, variants=2),
         Level("initial", _initial, m=0.03, u=0.002, variants=1),
-        # Families choose names that are alike, and a slip seldom lands on one.
-        Level("a like name of somebody else", _another_name, m=0.003, u=0.003, most_bits=-5),
+        LIKE_NAME,
         Level("short form", begins_with_other(from_length=3), m=0.02, u=0.001, variants=2),
         Level("one typo apart", within_edits(1, from_length=3), m=0.06, u=0.001),
         _ROMANISED,

@@ -11,6 +11,7 @@ from daqs_cli.strings import (
     concatenated,
     extract,
     fold,
+    lengths,
     matches,
     replace_words,
     rewrite,
@@ -18,13 +19,14 @@ from daqs_cli.strings import (
     squash,
     word_list,
 )
-from daqs_cli.types.kinds import A_COUPLE, AN_ORGANIZATION, firm_name_parts, holds_firm_word
+from daqs_cli.types.kinds import A_COUPLE, AN_OCCUPANT, AN_ORGANIZATION, firm_name_parts, holds_firm_word
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.organizations import clean_organization
 from daqs_cli.types.person.couples import AND, PARTNER, split_with_partner
 from daqs_cli.types.person.parsing import NameOrder, givenness, split_given_names, split_name
 
 SECOND = " again"  # ends the name of a part that is a second value for the same field
+_NOBODIES = ("stand_ins", "occupants", "desk_words")
 _SHORT_AND = r"\s+(?:y|e|en|i|ve|és|ja)\s+"  # these also join two surnames: Ortega y Gasset
 
 
@@ -37,23 +39,47 @@ def may_be_others(parts: pa.Array) -> Array:
     """Given names or surnames whose whole name is worth a closer look."""
     folded = fold(parts)
     family = rf"(?:^| ){any_of(word_list('household_words'))}(?: |$)"
-    nobody = matches(folded, f"{_only('stand_ins', 'desk_words')}|^guest of |{family}")
+    nobody = matches(folded, f"{_only(*_NOBODIES)}|^guest of |{family}")
     return nobody | matches(concatenated(" ", parts, " "), f"{AND}|{_SHORT_AND}") | holds_firm_word(parts)
 
 
 def _nobodies(names: pa.Array) -> tuple[Array, Parts]:
-    """Walk-in Customer and The Occupier have no name. Accounts Payable has none either, but is one desk."""
+    """Walk-in Customer may be anybody. The Occupier is no named person, and Accounts Payable is one desk."""
     folded = fold(names)
-    desk = replace_words(folded, dict.fromkeys(word_list("stand_ins"), ""), separator="")
+    desk = replace_words(
+        folded, dict.fromkeys([*word_list("stand_ins"), *word_list("occupants")], ""), separator=""
+    )
     guest = matches(folded, "^guest of ")
     is_desk = matches(desk, r"\pL") & ~guest
-    parts = {"designation": pc.if_else(is_desk, desk, ""), "kind": pc.if_else(is_desk, AN_ORGANIZATION, "")}
-    return matches(folded, _only("stand_ins", "desk_words")) | guest, parts
+    kind = pc.if_else(matches(folded, rf"\b{any_of(word_list('occupants'))}\b") & ~guest, AN_OCCUPANT, "")
+    parts = {"designation": pc.if_else(is_desk, desk, ""), "kind": pc.if_else(is_desk, AN_ORGANIZATION, kind)}
+    return matches(folded, _only(*_NOBODIES)) | guest, parts
+
+
+def without_occupant(names: pa.Array) -> pa.Array:
+    """Jane Doe or Current Resident is Jane Doe."""
+    ending = rf"(?i)[\s,]+or\s+(?:current\s+|the\s+)?{any_of(word_list('occupants'))}\s*$"
+    return rewrite(
+        names, matches(names, r"(?i)\sor\s"), lambda some: pc.replace_substring_regex(some, ending, "")
+    )
+
+
+def _bears_firm_word(names: pa.Array) -> Array:
+    """Whether each is a person's name of two words, one of which also marks firms."""
+    words = word_list("firm_words_or_names")
+    last = rf"^(?:{any_of(word_list('honorifics'))} )?(?P<given>\S+) (?:\S )?{any_of(words)}$"
+    given = extract(fold(names), last)["given"]
+    first = matches(names, rf"^{any_of(map(str.title, words))} \pL+$")  # a legal form is in capitals
+    return (
+        _may_be_given(given)
+        | (lengths(given) == 1)
+        | first & _may_be_given(extract(names, r"(?P<word>\S*)")["word"])
+    )
 
 
 def _firms(names: pa.Array) -> tuple[Array, Parts]:
     parts = firm_name_parts(clean_organization(names).fill_null(""))
-    firm = holds_firm_word(names) & matches(names, r"\S\s+\S")
+    firm = holds_firm_word(names) & matches(names, r"\S\s+\S") & ~_bears_firm_word(names)
     return firm, parts | {"kind": pa.repeat(AN_ORGANIZATION, len(names))}
 
 

@@ -27,7 +27,13 @@ from daqs_cli.types.headers import header_kinds
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.measure import first_characters
 from daqs_cli.types.person.measures import NAME_SUFFIX, RELATED_NAME, clean_name, clean_title
-from daqs_cli.types.person.others import SECOND, may_be_others, read_others, unnamed_children
+from daqs_cli.types.person.others import (
+    SECOND,
+    may_be_others,
+    read_others,
+    unnamed_children,
+    without_occupant,
+)
 from daqs_cli.types.person.parsing import PARTICLE, givenness, split_given_names, split_name, strip_titles
 
 # A second full name that agrees with the first in fewer rows is somebody else's: a spouse's, say.
@@ -119,7 +125,7 @@ def _filled(name: Name, other: Name) -> Name:
 
 
 def _whole_name(cells: Cells) -> Name:
-    cells, former = _without_former_surname(cells)
+    cells, former = _without_former_surname(cells.map(without_occupant))
     parts = split_name(null_where(cells.values, is_placeholder(cells.values)).fill_null(""))
     given, family = parts["given_name"], parts["family_name"]
     lone = (lengths(given) == 0) & (lengths(family) > 0) & (lengths(parts["honorific"]) == 0)
