@@ -1,6 +1,6 @@
 """Reconcile some thousands of entities at a time, which takes less memory and keeps every core busy."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
@@ -51,6 +51,25 @@ def reconcile_part(
     return ReconciledPart(lone.golden(golden) if lone else golden, figures, result.unmerged())
 
 
+class _Filtered(Mapping[str, pa.Array]):
+    """Some rows of a table. A column is copied when it is first used, since a survey needs only a few."""
+
+    def __init__(self, table: pa.Table, rows: pa.Array) -> None:
+        self._table, self._rows = table, rows
+        self._columns: dict[str, pa.Array | None] = dict.fromkeys(table.column_names)
+
+    def __getitem__(self, name: str) -> pa.Array:
+        if self._columns[name] is None:
+            self._columns[name] = whole(self._table[name].filter(self._rows))
+        return self._columns[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+
 def part_numbers(entity: Array, count: int) -> Array:
     """The part of each entity, given each row's entity: runs of entities with about as many rows."""
     sizes = np.bincount(entity)
@@ -69,9 +88,7 @@ def golden_and_summary(
     part_of = part_numbers(keys.entity, count if count < cores else count + -count % cores)
 
     def claims_of(chosen: Array) -> Claims:
-        rows = pa.array(chosen[keys.entity])
-        own = {name: whole(values[name].filter(rows)) for name in values.column_names}
-        return replace(keys.of_entities(chosen), values=own)
+        return replace(keys.of_entities(chosen), values=_Filtered(values, pa.array(chosen[keys.entity])))
 
     def visit(look: Callable[[Claims], Any]) -> list[Any]:
         parts = sorted_distinct(np.append(0, part_of)).tolist()

@@ -19,6 +19,7 @@ from daqs_cli.arrays import (
     mask,
     pack,
     pick,
+    put,
     ranks,
     run_heads,
     run_numbers,
@@ -27,6 +28,7 @@ from daqs_cli.arrays import (
 )
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.claims import Claims
+from daqs_cli.strings import concatenated
 from daqs_cli.types.filler import is_placeholder
 
 
@@ -134,11 +136,11 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
     values = claims.values[attribute.name]
     filled = np.flatnonzero(claims.filled(attribute.name)[claims.order])
     rows, entity, source = (each[filled] for each in (claims.order, *claims.ordered))
-    later = np.flatnonzero(~run_starts(entity))
-    differs = mask(pc.not_equal(values.take(rows[later]), values.take(rows[later - 1])))
-    disputed = np.flatnonzero(group_any(entity[later[differs]], len(claims.ids))[entity])
+    texts = values if np.array_equal(rows, np.arange(len(values))) else values.take(rows)
+    differs = mask(pc.not_equal(texts[1:], texts[:-1])) & (entity[1:] == entity[:-1])
+    disputed = np.flatnonzero(group_any(entity[1:].compress(differs), len(claims.ids)).take(entity))
 
-    codes, spellings = encode(values.take(rows[disputed]))
+    codes, spellings = encode(texts.take(disputed))
     key_of_spelling, keys, defect_of_key = _keys(attribute, spellings)
     pooled = pack(entity[disputed], key_of_spelling[codes])
     order = np.argsort(pooled, kind="stable")
@@ -151,7 +153,8 @@ def gather_candidates(claims: Claims, attribute: Attribute) -> Candidates:
     pool = run_numbers(new_key)
     varies = group_any(pool[run_starts(codes) & ~new_key], len(pool))[pool]
     respelt, pool = disputed[varies], run_numbers(new_key[varies])
-    codes, spellings = encode(spellings.take(codes[varies]))
+    used = group_any(codes := codes.compress(varies), len(spellings))
+    codes, spellings = run_numbers(used)[codes], spellings.filter(used)
     if attribute.type.details and len(respelt):
         variant = attribute.type.variants(spellings, codes, pool)
         order = np.lexsort((variant, pool))
@@ -182,14 +185,18 @@ def _keys(attribute: Attribute, spellings: pa.Array) -> tuple[Array, pa.Array, A
         return np.zeros(0, np.int32), spellings, np.zeros(0, np.int8)
     cleaned = attribute.keys(spellings)
     rejected = mask(pc.is_null(cleaned))
-    codes, keys = encode(pc.coalesce(cleaned, pc.binary_join_element_wise("\0", spellings, "")))
-    order = np.argsort(hash_strings(keys))
-    rank = ranks(order)
+    keys = cleaned
+    if rejected.any():
+        keys = put(keys, np.flatnonzero(rejected), concatenated("\0", spellings.filter(rejected)))
+    hashes = hash_strings(keys)
+    order = np.argsort(hashes)
+    heads = run_starts(hashes[order])
+    codes, keys = run_numbers(heads)[ranks(order)], keys.take(order[heads])
     defect = np.zeros(len(keys), np.int8)
-    defect[rank[codes[rejected]]] = np.where(
+    defect[codes[rejected]] = np.where(
         is_placeholder(spellings.filter(rejected)), Defect.FILLER, Defect.INVALID
     )
-    return rank[codes], keys.take(order), defect
+    return codes, keys, defect
 
 
 def undisputed_defects(attribute: Attribute, values: pa.Array, rows: Array) -> Array:

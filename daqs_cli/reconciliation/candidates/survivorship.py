@@ -8,7 +8,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, group_any, group_max, mask, pick, positions
+from daqs_cli.arrays import (
+    Array,
+    encode,
+    group_any,
+    group_max,
+    in_longer_run,
+    mask,
+    pick,
+    positions,
+)
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.candidates.gather import Candidates, Defect
 from daqs_cli.reconciliation.claims import Claims
@@ -145,6 +154,7 @@ def find_typos(attribute: Attribute, found: Candidates, among: Array) -> tuple[A
 def find_abbreviations(abbreviation: Abbreviation, found: Candidates, among: Array) -> tuple[Array, Array]:
     """Candidates such as `R. Ray`, or a street without its flat, and the full form of each."""
     members = np.flatnonzero(among)
+    members = members.compress(in_longer_run(found.entity[members]))
     short = abbreviation.may_be_short(found.texts(members))
     copies, competitors = members[short], members[~short]
     competitors = competitors[

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, pick, positions
+from daqs_cli.arrays import Array, encode, pick, positions, whole
 from daqs_cli.resources import load_config
-from daqs_cli.strings import any_of, concatenated, lengths, matches, rewrite, spellings, squash
+from daqs_cli.strings import any_of, concatenated, lengths, matches, opening, rewrite, spellings, squash
 from daqs_cli.types.consent.notes import said_in_notes
 from daqs_cli.types.consent.questions import Question, question_of
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in, flags_named, kinds_of_answer
@@ -30,6 +30,7 @@ _DATE = r"\d{4}|\d[./-]\d\d?[./-]\d"
 # What systems write for no date.
 _NO_DATE = r"^[^1-9]*$|^(?:0001|1900|1970)-01-01|^0?1[./]0?1[./](?:0001|1900)|\b(?:9999|1899)\b"
 _REMARK = r"(?s)(?:[,;:(.]| - | on ).*|\d"
+LONGEST_STATUS = 64  # characters, with its please and its date. What follows is a remark or a sentence
 _COURTESY = r"(?i)^\s*(?:please|pls|bitte|merci de|veuillez|por favor|graag)[ ,]+| (?:please|bitte)\W*$"
 
 STATUSES = {"agreed", "unticked", "refused", "deceased", "gone", "bounced"}
@@ -56,9 +57,10 @@ def _status_words() -> tuple[pa.Array, Array]:
 
 def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
     """What each cell says if it is a status and no more, but for a please, a remark or a date."""
-    codes, distinct = encode(values)
+    are_long = values.nbytes > LONGEST_STATUS * len(values)  # and so seldom repeat
+    codes, distinct = (np.arange(len(values)), whole(values).fill_null("")) if are_long else encode(values)
     words, says = _status_words()
-    heads = pc.replace_substring_regex(distinct, f"{_COURTESY}|{_REMARK}", "")
+    heads = pc.replace_substring_regex(opening(distinct, LONGEST_STATUS), f"{_COURTESY}|{_REMARK}", "")
     said = pick(says, positions(squash(heads), words), 0)
     # `Died in March` tells when. `Do not call in March` is no lasting refusal, so only events count.
     when = rf"(?i) +(?:(?:in|since|last|im|en) *)?{any_of(spellings('months'))}? *$"
