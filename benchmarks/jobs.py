@@ -12,8 +12,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+import numpy as np
 import psutil
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from benchmarks.shapes import prepare
 from benchmarks.suites import Plan, Rows
@@ -24,6 +26,7 @@ from daqs_cli.tables.write.formats import encode_table
 MOST_WIDE_ROWS = 100_000  # as many bytes as a million rows of nine columns
 SMALL_FILES, ROWS_PER_SMALL_FILE = 300, 100
 LOOKED_UP_ROWS = 200
+CHANGED_ONE_IN = 50  # rows, from one month to the next
 REQUESTS = 20  # timed together, since the system counts a server's CPU time in hundredths of a second
 
 Comparisons = Iterator[tuple[str, Cost, str, Cost]]  # a job and its cost, and the plain job and its cost
@@ -97,10 +100,21 @@ def on_a_finished_run(plan: Plan, rows: int) -> Comparisons:
         "`explain` of a pair": [daqs("explain", folder, "people:1", "people:2")],
         "`explain` of an entity": [daqs("explain", folder, "people:1")],
         "`export`": [daqs("export", folder)],
+        "`export --per household`": [daqs("export", folder, "--per", "household")],
+        "`export --for`": [daqs("export", folder, "--for", "people", "-o", plan.scratch / "back")],
     }
     costs = run_in_turn(commands, plan.repeats) | service_costs(folder, some, plan.scratch)
+    (later := plan.scratch / path.name).write_bytes(encode_table(next_month(read_table(path).data)))
+    costs["`run` again, a month later"] = run_once([daqs("run", later, "-o", folder)])
     for job, cost in costs.items():
         yield job, cost, plain_job, run
+
+
+def next_month(table: pa.Table) -> pa.Table:
+    """Some rows have left, and as many have lost their phone."""
+    table = table.slice(len(table) // CHANGED_ONE_IN)
+    phones = pc.if_else(np.arange(len(table)) % CHANGED_ONE_IN == 0, "", table["phone"])
+    return table.set_column(table.column_names.index("phone"), "phone", phones)
 
 
 def service_costs(folder: Path, some: pa.Table, scratch: Path) -> dict[str, Cost]:

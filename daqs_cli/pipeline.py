@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from daqs_cli.match.prepare.records import Filler
     from daqs_cli.match.review import Review
     from daqs_cli.match.store import Store
+    from daqs_cli.reconciliation.golden import Model
     from daqs_cli.reconciliation.result import Reconciliation
     from daqs_cli.reconciliation.workload.model import Workload
     from daqs_cli.runs.continuation import History, Resolved
@@ -206,10 +207,10 @@ def reconcile(
     if not isinstance(claims, pa.Table):
         from daqs_cli.distributed.reconciling import reconcile_parts
 
-        records, summary, notes = reconcile_parts(
+        records, summary, model = reconcile_parts(
             claims, workload, schema, strategy, seed, known, with_confidence
         )
-        golden, amounts = Golden(records, None), summary["amounts"]
+        golden, notes, amounts = Golden(records, None), model.notes, summary["amounts"]
     else:
         result = reconcile_claims(claims, workload, schema, strategy, seed, known)
         golden, notes = Golden(result.golden(with_confidence), result), result.notes
@@ -268,7 +269,7 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
     from daqs_cli.report.html import render_report
     from daqs_cli.runs.continuation import History
     from daqs_cli.runs.folder import SCHEMA
-    from daqs_cli.runs.saving import drafts_for, save_run
+    from daqs_cli.runs.saving import drafts_for, files_of_golden, save_run
 
     _ = job.stated_workload, job.inputs  # their faults are named first
     history = History.of(Path(job.previous) if job.previous else None, None if fresh else own, job.note)
@@ -283,6 +284,7 @@ def _run(job: Job, folder: Path | None, own: RunFolder | None, fresh: bool = Fal
     with drafts_for(folder, protect) as drafts:
         outcome = _outcome(job, history, schema, own, drafts.begin)
         job.progress(f"Writing {folder}")
+        drafts.begin(files_of_golden(outcome))
         return replace(
             outcome, saved=save_run(drafts, outcome, render_report(outcome, scores), own, job.note)
         )
@@ -312,9 +314,9 @@ def _outcome(
         if isinstance(claims, pa.Table):
             draft(files_of_entities(resolved, claims))
         del resolved  # the lighter one takes its place, before the golden values need the memory
-        golden, costs, notes = _golden_and_costs(claims, job.stated_workload, schema)
+        golden, costs, model = _golden_and_costs(claims, job.stated_workload, schema)
     resolved, review, filler = reviewing.result()
-    for note in notes:
+    for note in model.notes:
         job.note(note)
     corrections = checked_against_sources(
         resolved.corrections(), resolved.ids, claims, golden.column_names, job.note
@@ -329,6 +331,7 @@ def _outcome(
         golden=corrected(golden, corrections),
         corrections=corrections,
         costs=costs,
+        consent=model.consent,
         review=review,
         filler=filler,
         since=history.baseline,
@@ -351,7 +354,7 @@ def _reviewed(
 
 def _golden_and_costs(
     claims: pa.Table, workload: Workload | None, schema: Schema
-) -> tuple[pa.Table, dict[str, Any], Sequence[str]]:
+) -> tuple[pa.Table, dict[str, Any], Model]:
     if not isinstance(claims, pa.Table):
         from daqs_cli.distributed.reconciling import reconcile_parts
 

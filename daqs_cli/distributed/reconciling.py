@@ -13,7 +13,7 @@ from daqs_cli.arrays import Array, whole
 from daqs_cli.distributed.cluster import Cluster, ShuffleBlocks, grouped
 from daqs_cli.distributed.table import PartitionedTable
 from daqs_cli.reconciliation.claims import Claims, RowCounts, has_row_numbers, index_claims, sorted_codes
-from daqs_cli.reconciliation.golden import Model, learn_from_sample, verified_ids
+from daqs_cli.reconciliation.golden import Model, learn_from_sample, surveyed, verified_ids
 from daqs_cli.reconciliation.others import OTHERS, any_filled
 from daqs_cli.reconciliation.parts import ReconciledPart, reconcile_part
 from daqs_cli.reconciliation.result import LEAST_COST
@@ -78,27 +78,27 @@ def reconcile_parts(
     verified: pa.Table | None = None,
     with_confidence: bool = False,
     summarised: bool = False,
-) -> tuple[PartitionedTable, dict[str, Any], Sequence[str]]:
-    """The golden records, their summary or else only its `amounts`, and notes on the settings."""
+) -> tuple[PartitionedTable, dict[str, Any], Model]:
+    """The golden records, their summary or else only its `amounts`, and what was learned."""
     cluster, numbered = claims.cluster, all(claims.each(has_row_numbers))
     parts = by_entity(claims).parts
     counts = reduce(add, cluster.collect(_row_counts, parts))
     sample = pa.concat_tables(cluster.collect(_sampled, parts, shared=[counts, verified_ids(verified)]))
-    sample = _in_order_of_files(sample, claims)
-    visit = partial(_visit, cluster, parts, numbered)
-    model = learn_from_sample(index_claims(sample, numbered), workload, schema, verified, visit)
+    sample = index_claims(_in_order_of_files(sample, claims), numbered)
+    consent = surveyed(sample, schema, partial(_visit, cluster, parts, numbered))
+    model = learn_from_sample(sample, consent, workload, schema, verified)
     options = [model, numbered, strategy, seed, with_confidence, summarised]
     results = cluster.map(_reconciled, parts, shared=options)
-    del parts, visit
+    del parts
     golden = PartitionedTable.of_parts(cluster, cluster.map(itemgetter(0), results))
     used = set().union(*golden.each(lambda part: {name for name in OTHERS if any_filled(part[name])}))
     golden = golden.select([name for name in golden.column_names if name in used or name not in OTHERS])
     amounts = {"amounts": reduce(add, cluster.collect(itemgetter(2), results)).lines()}
     if not summarised:
-        return golden, amounts, model.notes
+        return golden, amounts, model
     figures = [each for some in cluster.collect(itemgetter(1), results) for each in some]
     summary = summarise(figures, model.attributes.values(), model.queries, model.workload, strategy)
-    return golden, summary | amounts, model.notes
+    return golden, summary | amounts, model
 
 
 def _in_order_of_files(sample: pa.Table, claims: PartitionedTable) -> pa.Table:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, group_any
 from daqs_cli.match.blocking.keys import pack_pairs
 from daqs_cli.match.cluster import Clustering, Links, connect
 from daqs_cli.match.model.bits import probability
@@ -54,7 +54,7 @@ def _best_between(parts: Array, links: Links) -> Links:
 def compare_groups(store: Store, groups: Array, left: Array, right: Array) -> tuple[Records, Comparison]:
     """For each pair of records, their whole `groups` against each other."""
     involved, sides = np.unique(groups[np.append(left, right)], return_inverse=True)
-    members = np.flatnonzero(np.isin(groups, involved))
+    members = np.flatnonzero(group_any(involved, len(groups)).take(groups))
     records, (places,) = store.excerpt(members)
     profiles = cluster_profiles(records, places, np.searchsorted(involved, groups[members]), len(involved))
     return records, compare(records, profiles, *np.split(sides, 2))

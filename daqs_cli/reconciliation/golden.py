@@ -16,8 +16,7 @@ from daqs_cli.reconciliation.cells import Cells, score_cells
 from daqs_cli.reconciliation.claims import Claims, index_claims
 from daqs_cli.reconciliation.columns import claim_columns, with_stated_rules
 from daqs_cli.reconciliation.conform import conform, learn_layout
-from daqs_cli.reconciliation.consent.restating import Restating
-from daqs_cli.reconciliation.consent.survey import Visit, survey_consent
+from daqs_cli.reconciliation.consent.survey import Consent, Visit, survey_consent
 from daqs_cli.reconciliation.cost.decision import cheapest
 from daqs_cli.reconciliation.cost.pricing import Pricing
 from daqs_cli.reconciliation.others import OTHERS
@@ -37,7 +36,7 @@ from daqs_cli.wording import excerpt
 
 @dataclass(frozen=True)
 class Model:
-    restating: Restating
+    consent: Consent
     layout: Layout
     attributes: Mapping[str, Attribute]
     sources: Sequence[str]
@@ -50,7 +49,7 @@ class Model:
 
     def conform(self, claims: Claims) -> Claims:
         """The claims in the layout of the golden records, with the verified values."""
-        claims = conform(self.restating.apply(claims), self.layout)
+        claims = conform(self.consent.restating.apply(claims), self.layout)
         return _with_users_values(claims, self.attributes, self.verified)
 
     def places(self, claims: Claims) -> Array:
@@ -69,20 +68,28 @@ def learn_model(
     verified: pa.Table | None = None,
 ) -> Model:
     """`verified` has an `entity` column and values known to be true, under the golden records' names."""
-    return learn_from_sample(
-        claims.sample(verified_ids(verified)), workload, schema, verified, lambda look: [look(claims)]
-    )
+    sample = claims.sample(verified_ids(verified))
+    consent = surveyed(sample, schema, lambda look: [look(claims)])
+    return learn_from_sample(sample, consent, workload, schema, verified)
+
+
+def surveyed(sample: Claims, schema: Schema | None, visit: Visit) -> Consent:
+    """All that a model needs of the rows outside the sample."""
+    return survey_consent(sample, claim_columns(sample, schema or {}), schema or {}, visit)
 
 
 def learn_from_sample(
-    sample: Claims, workload: Workload | None, schema: Schema | None, verified: pa.Table | None, visit: Visit
+    sample: Claims,
+    consent: Consent,
+    workload: Workload | None,
+    schema: Schema | None,
+    verified: pa.Table | None = None,
 ) -> Model:
     workload, sources = workload or Workload(), sample.sources
     if verified and not mask(pc.is_in(verified["entity"], sample.ids)).any():
         raise DaqsError(
             "no entity of the verified values is in the claims; use the ids of the golden records"
         )
-    consent = survey_consent(sample, claim_columns(sample, schema or {}), schema or {}, visit)
     columns, notes = with_stated_rules(consent.columns, schema or {}, workload.keep)
     sample = consent.restating.apply(sample)
     layout = learn_layout(sample, columns)
@@ -129,9 +136,7 @@ def learn_from_sample(
         for source, used in zip(sources, sample.sources_of(name), strict=True)
         if source in given.reliability and not used
     ]
-    return Model(
-        consent.restating, layout, attributes, sources, trust, workload, queries, verified, rules, notes
-    )
+    return Model(consent, layout, attributes, sources, trust, workload, queries, verified, rules, notes)
 
 
 def _givens(workload: Workload, names: Sequence[str], sources: Sequence[str]) -> dict[str, Given]:

@@ -1,6 +1,6 @@
 """Reconcile some thousands of entities at a time, which takes less memory and keeps every core busy."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from daqs_cli.arrays import Array, flat_parallel_map, release_memory, sorted_distinct, whole
 from daqs_cli.reconciliation.claims import Claims, index_claims
-from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed
+from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed, surveyed
 from daqs_cli.reconciliation.lone import LoneRows
 from daqs_cli.reconciliation.others import OTHERS, any_filled
 from daqs_cli.reconciliation.result import LEAST_COST
@@ -78,8 +78,8 @@ def part_numbers(entity: Array, count: int) -> Array:
 
 def golden_and_summary(
     table: pa.Table, workload: Workload | None, schema: Schema
-) -> tuple[pa.Table, dict[str, Any], Sequence[str]]:
-    """For claims from `stack_claims`. The last are the notes on the settings."""
+) -> tuple[pa.Table, dict[str, Any], Model]:
+    """For claims from `stack_claims`."""
     keys, values = index_claims(table.select(OWN_COLUMNS)), table.drop_columns(list(OWN_COLUMNS))
     count = (
         max(len(table) // PART_ROWS, min(values.nbytes // PART_BYTES, len(table) // LEAST_PART_ROWS - 1)) + 1
@@ -94,7 +94,8 @@ def golden_and_summary(
         parts = sorted_distinct(np.append(0, part_of)).tolist()
         return flat_parallel_map(lambda part: look(claims_of(part_of == part)), parts)
 
-    model = learn_from_sample(claims_of(keys.drawn(keys.row_counts())), workload, schema, None, visit)
+    sample = claims_of(keys.drawn(keys.row_counts()))
+    model = learn_from_sample(sample, surveyed(sample, schema, visit), workload, schema)
     release_memory()
     goldens, figures, unmerged = zip(*visit(partial(reconcile_part, model)), strict=True)
     release_memory()
@@ -106,4 +107,4 @@ def golden_and_summary(
     summary = summarise(
         [*chain(*figures)], model.attributes.values(), model.queries, model.workload, LEAST_COST
     )
-    return golden, summary | {"amounts": reduce(add, unmerged).lines()}, model.notes
+    return golden, summary | {"amounts": reduce(add, unmerged).lines()}, model

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,15 @@ from daqs_cli.match.explain import PairWeight, score_groups, score_pairs
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.prepare.frames import joined
 from daqs_cli.reconciliation.claims import index_claims
-from daqs_cli.reconciliation.golden import Model, apply_model, learn_from_sample
+from daqs_cli.reconciliation.consent.survey import Consent
+from daqs_cli.reconciliation.golden import Model, apply_model, learn_from_sample, learn_model
 from daqs_cli.runs.corrections import in_force
 from daqs_cli.runs.decisions import OTHER_ENTITY, Chains, Decision
-from daqs_cli.runs.folder import CORRECTIONS, RunFolder
+from daqs_cli.runs.folder import CORRECTIONS, FLAGS, RunFolder
 from daqs_cli.runs.ids import parse_id
 from daqs_cli.runs.results import Results
 from daqs_cli.schema.model import Schema
+from daqs_cli.stored import load_dataclass
 from daqs_cli.wording import excerpt
 
 ROWS_SEARCHED_FOR_A_LINK = 1000  # of one entity; keeps `explain` quick on a huge one
@@ -64,17 +66,17 @@ class FinishedRun:
 
     @cached_property
     def _reconciler(self) -> Model:
-        """Learned from the run's sample. All claims are parsed only if flags or notes must be surveyed."""
-        state = self.folder.state
+        """Learned from the run's sample. A folder of format version 1 has not kept what all rows said."""
+        folder, state = self.folder, self.folder.state
+        if FLAGS not in folder.checksums:
+            schema = self.schema if state.reconciled_with_schema else None
+            return learn_model(index_claims(folder.claims), folder.workload, schema)
         sources = pa.array(list(state.index.sources)).take(state.index.tables)
         keys = index_claims(pa.table({"entity": state.ids, "source": sources}))
         drawn = keys.drawn(keys.row_counts())
-        sample = index_claims(self.folder.claims_at(np.flatnonzero(drawn[keys.entity])))
-        everything = cache(lambda: index_claims(self.folder.claims))
-        schema = self.schema if state.reconciled_with_schema else None
-        return learn_from_sample(
-            sample, self.folder.workload, schema, None, lambda look: [look(everything())]
-        )
+        sample = index_claims(folder.claims_at(np.flatnonzero(drawn[keys.entity])))
+        consent = folder.read(FLAGS, partial(load_dataclass, Consent))
+        return learn_from_sample(sample, consent, folder.workload, self.schema)
 
     def scorer(self, rows: Array | Sequence[int]) -> Scorer:
         """The run's scorer, for these input rows alone."""

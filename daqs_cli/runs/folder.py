@@ -50,6 +50,7 @@ FILES = (
     STATISTICS := "statistics.npz",
     PREPARED := "prepared.npz",
     COSTS := "costs.json",
+    FLAGS := "flags.npz",
     STATE := "run.json",
     RECORDS := "records.npy",
     DEPARTED := "departed.npy",

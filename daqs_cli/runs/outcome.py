@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import mask, to_numpy
 from daqs_cli.match.prepare.records import Filler
 from daqs_cli.match.review import Review
+from daqs_cli.reconciliation.consent.survey import Consent
 from daqs_cli.runs.continuation import Resolved
 from daqs_cli.runs.corrections import Correction, corrections_table
 from daqs_cli.runs.fingerprints import CELLS, RecordIndex
@@ -41,6 +42,7 @@ class Outcome:
     golden: pa.Table  # with the corrections
     corrections: list[Correction]
     costs: dict[str, Any]
+    consent: Consent
     review: Review
     filler: list[Filler]
     since: RunFolder | None  # the run that was continued

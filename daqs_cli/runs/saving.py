@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -23,6 +24,7 @@ from daqs_cli.runs.state import State
 from daqs_cli.runs.transaction import ANY_CONTENT, checksum, commit, stage
 from daqs_cli.schema.edits import LASTING_KEYS, apply_edits, edits_between, for_sources, has_other_edits
 from daqs_cli.schema.model import Schema
+from daqs_cli.stored import save_dataclass
 from daqs_cli.tables.json_text import encode_json
 from daqs_cli.tables.table import Table
 from daqs_cli.tables.write.atomic import Writer, refuse_overwriting
@@ -94,15 +96,22 @@ def files_of_entities(resolved: Resolved, claims: pa.Table) -> Contents:
     }
 
 
+def files_of_golden(outcome: Outcome) -> Contents:
+    return {
+        names.GOLDEN: _csv(outcome.golden),
+        names.STATISTICS: outcome.resolved.matching.store.statistics.save,
+        names.FLAGS: partial(save_dataclass, outcome.consent),
+    }
+
+
 def _contents(outcome: Outcome, state: State, report: str) -> Contents:
     """The files that follow from the outcome alone. The large ones are made only as they are written."""
     matching = outcome.resolved.matching
     model = matching.scorer.model.to_json(matching.scorer.records)
     return {
-        names.GOLDEN: _csv(outcome.golden),
+        **files_of_golden(outcome),
         **files_of_records(matching.store, outcome.tables),
         **files_of_entities(outcome.resolved, outcome.claims),
-        names.STATISTICS: matching.store.statistics.save,
         names.REPORT: report.encode(),
         names.SCHEMA: encode_json(state.schema.to_json()),
         names.MODEL: encode_json({"format_version": FORMAT_VERSION, "kind": "match-model", **model}),

@@ -117,3 +117,13 @@ def test_only_a_difference_in_type_is_mentioned(office):
     office.run([*customers(20), firm])
     assert "type (" not in explain(office, "crm:1", "crm:2")
     assert "different type (person, couple or organisation)" in explain(office, "crm:4", "crm:31")
+
+
+def test_an_entity_is_explained_without_the_other_claims_and_with_what_they_refused(office, monkeypatch):
+    rows = [row | {"unsubscribed": "no"} for row in customers(20)]
+    rows[0] |= {"unsubscribed": "yes"}
+    rows[1] |= {"email": rows[0]["email"]}
+    office.run(rows)
+    monkeypatch.delattr(RunFolder, "claims")
+    explained = FinishedRun(RunFolder.open(office.out)).entity("crm:2")
+    assert "crm:1" not in explained.names and explained.golden["unsubscribed"]["value"] == "yes"

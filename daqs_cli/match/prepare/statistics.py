@@ -8,14 +8,12 @@ A statistic is a frozen dataclass of arrays and plain values, with two methods:
 Name it in `Statistics`, and it is fitted in memory and on Dask, applied and stored.
 """
 
-import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, is_dataclass, replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import IO, Any, get_args, get_origin, get_type_hints
-from zipfile import BadZipFile
+from typing import IO, Any, get_type_hints
 
 import numpy as np
 
@@ -32,6 +30,7 @@ from daqs_cli.match.prepare.relatives import Generations, SurnameForms
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.match.prepare.unnamed import MailboxNames, MailboxOwners, RowKinds
 from daqs_cli.schema.model import Schema
+from daqs_cli.stored import load_dataclass, save_dataclass
 from daqs_cli.tables.table import Table
 
 
@@ -86,38 +85,11 @@ class Statistics:
         return records
 
     def save(self, file: Path | IO[bytes]) -> None:
-        """As npz: the arrays, and a JSON document that refers to them by name."""
-        arrays: dict[str, Any] = {}
-
-        def reference(array: Array) -> str:
-            arrays[name := f"array_{len(arrays)}"] = array
-            return name
-
-        document = json.dumps(asdict(self), default=reference).encode()
-        np.savez_compressed(file, document=np.frombuffer(document, np.uint8), **arrays)
+        save_dataclass(self, file)
 
     @classmethod
     def load(cls, path: Path) -> "Statistics":
-        try:
-            with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-                return _restored(cls, json.loads(arrays["document"].tobytes()), arrays)
-        except (OSError, EOFError, BadZipFile, KeyError, ValueError):
-            raise DaqsError(f"{path}: missing or damaged; `daqs run` writes it again") from None
-
-
-_hints = cache(get_type_hints)  # slow, and asked for each of many filler values
-
-
-def _restored(kind: Any, stored: Any, arrays: Any) -> Any:
-    """A value of the annotated type, from its JSON."""
-    if is_dataclass(kind) and isinstance(kind, type):
-        hints = _hints(kind)
-        return kind(**{name: _restored(hint, stored[name], arrays) for name, hint in hints.items()})
-    if get_origin(kind) is list:
-        return [_restored(get_args(kind)[0], item, arrays) for item in stored]
-    if get_origin(kind) is dict:
-        return {key: _restored(get_args(kind)[1], item, arrays) for key, item in stored.items()}
-    return arrays[stored] if stored and Array in (kind, *get_args(kind)) else stored
+        return load_dataclass(cls, path)
 
 
 def fit_statistics(
