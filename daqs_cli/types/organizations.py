@@ -144,10 +144,14 @@ def _branch_number(pairs: Pairs) -> Array:
 
 
 def like_sister_firms(pairs: Pairs) -> Array:
-    """The names differ in a number or letter, or in one word by more than a few slips."""
+    """The names are hardly alike, or differ in a number or letter, or in one word by more than slips."""
     differences = pairs.once(_differences)
     exchanged = pairs.also(differences == Difference.ANOTHER_WORD, lambda some: some.edits > MOST_SLIPS)
-    return exchanged | np.isin(differences, (Difference.ANOTHER_CODE, Difference.CODE_ADDED))
+    return (
+        (pairs.cosine < ALIGNED_COSINE)
+        | exchanged
+        | np.isin(differences, (Difference.ANOTHER_CODE, Difference.CODE_ADDED))
+    )
 
 
 def _initials(values: pa.Array) -> Array:
