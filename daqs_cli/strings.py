@@ -11,12 +11,22 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes, to_numpy, whole
+from daqs_cli.arrays import (
+    Array,
+    even_slices,
+    mask,
+    parallel_map,
+    string_bytes,
+    strings_from_bytes,
+    to_numpy,
+    whole,
+)
 from daqs_cli.resources import config_path, load_config
 
 Parts = dict[str, pa.Array]  # the parts of each value, by name; empty where one is absent
 
 _SPACE, _DROP = ord(" "), 0
+_WORTH_SHARING = 100_000  # values; each share compiles the pattern again
 _BYTES_PER_LOOK = 32  # searching so many bytes costs as much as looking at the first of one value
 _VALUES_PER_SEARCH = 2  # finding the value that one byte is in costs as much as looking through this many
 # Latin, Greek and Cyrillic lie below this. Later scripts stay as they are, since a Latin
@@ -240,9 +250,18 @@ def _narrowed(pattern: str, present: str) -> str:
     return re.sub(rf"\[(?:\\.|[^\]\\])+\]|{_ESCAPE}", narrowed, pattern)
 
 
+def _in_shares(search: Callable[..., pa.Array], values: pa.Array, pattern: str) -> pa.Array | pa.ChunkedArray:
+    """Each core searches a share of a long column."""
+    fitted = _fitted(pattern, values)
+    if len(values) < _WORTH_SHARING:
+        return search(values, fitted)
+    shares = even_slices(len(values), len(values))
+    return pa.chunked_array(parallel_map(lambda share: whole(search(values[share], fitted)), shares))
+
+
 def extract(values: pa.Array, pattern: str) -> dict[str, pa.Array]:
     """The pattern's named groups; all empty where it does not match."""
-    found = pc.extract_regex(values, _fitted(pattern, values))
+    found = whole(_in_shares(pc.extract_regex, values, pattern))
     return {field.name: part.fill_null("") for field, part in zip(found.type, found.flatten(), strict=True)}
 
 
@@ -253,9 +272,7 @@ def matches(values: pa.Array, pattern: str, needs: str = "") -> Array:
         found[found] = matches(values.filter(found), pattern) if found.any() else False
         return found
     # Each call compiles its pattern, which can take longer than thousands of values do.
-    return (
-        mask(pc.match_substring_regex(values, _fitted(pattern, values))) if len(values) else np.zeros(0, bool)
-    )
+    return mask(_in_shares(pc.match_substring_regex, values, pattern)) if len(values) else np.zeros(0, bool)
 
 
 def holding(values: pa.Array | pa.ChunkedArray, characters: str) -> Array:

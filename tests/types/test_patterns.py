@@ -2,6 +2,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
+from daqs_cli import strings
 from daqs_cli.strings import matches
 
 VALUES = ["Ann", "ÉMILE", "émile", "Straße 5", "Ива ٣", "a–b", "p", "L", "[x]", "\\pL", "€5", ""]
@@ -24,3 +25,11 @@ def test_a_pattern_cut_down_to_the_letters_present_matches_the_same(pattern):
     for some in (VALUES, *([value] for value in VALUES)):
         expected = pc.match_substring_regex(pa.array(some), pattern).to_pylist()
         assert matches(pa.array(some), pattern).tolist() == expected
+
+
+def test_a_long_column_is_searched_in_shares(monkeypatch):
+    monkeypatch.setattr(strings, "_WORTH_SHARING", 2)
+    monkeypatch.setattr(strings, "even_slices", lambda count, _: [slice(0, 1), slice(1, count)])
+    values = pa.array(["12 Elm", None, "Oak", "7 Åsa"])
+    assert strings.matches(values, r"\d").tolist() == [True, False, False, True]
+    assert strings.extract(values, r"\d (?P<name>\pL+)")["name"].to_pylist() == ["Elm", "", "", "Åsa"]

@@ -104,6 +104,8 @@ def _split_locality(values: pa.Array, street: str) -> Parts:
             r"^(?P<postcode>\d{5,6})\s*,\s*(?P<city>[^,\d]+),(?P<street>[^,]*\pL.*[,\s]\d[^,]{0,5})$",
             r"^〒?(?P<postcode>\d{3}-\d{4})?\s*(?P<region>.{2,3}[都道府県])?(?P<city>.+?[市区町村])(?P<street>.+)$",
             rf"^(?P<street>[^,]+,\s*{_door_pattern()})$",
+            # The commonest case of the next, which is five times as slow with the names of all regions.
+            rf"^{street}{city}\s*,\s*(?P<region>[A-Z]{{2}})\s+(?P<postcode>\d{{5}}(?:-\d{{4}})?)$",
             patterns[0],
             unpunctuated[0],  # its one comma may stand before the state
             *patterns[1:],
