@@ -74,7 +74,7 @@ words:
     widerspr*, untersag*, verbiete*, unerwünscht, arrêt*, cesser, refus, opposition, oppose, dej* de, rechaza, opone, par* de, recusa,
     smett*, rifiuta, oppone, stoppen, weigert, bezwaar, sluta, stoppa, stopp, sprzeciw, прекратить
   # The same, but these also refuse when they stand alone.
-  opted_out: opt out, opts out, opted out, opting out
+  opted_out: dnc, opt out, opts out, opted out, opting out
   # Only beside a list or a way that stands alone, since `Removed email` is about a cell.
   removal: >-
     remov*, delete*, off, exclud*, suppress*, cancel*, stopped, refused, declined, withdr*, streich*, gestrichen, austragen, ausgetragen,
@@ -90,7 +90,7 @@ words:
     unsub*, désabonn*, desuscri*, descadastr*, disiscri*, leiratkoz*, dezabon*, отписа*, отписк*, відписа*, 配信停止, 配信不要, メール不要, 退订, 退訂, 수신거부,
     수신 거부
   barred: >-
-    dnc, left alone, leave alone, leave her alone, leave him alone, leave me alone, leave them alone, right to be forgotten, erasure request,
+    dnc per, dnc list, dnc request*, left alone, leave alone, leave her alone, leave him alone, leave me alone, leave them alone, right to be forgotten, erasure request,
     werbesperre, werbeverbot, werbewiderspruch, kontaktsperre, robinsonliste, in ruhe gelassen, in ruhe lassen, stop pub, lista robinson,
     withdr* consent, withdr* * consent, consent withdrawn, revok* consent, einwilligung widerrufen, retir* * consentement, consentement retiré,
     retir* * consentimiento, revog* * consentimento, revoc* * consenso, consenso revocato, toestemming ingetrokken, wycofa* zgod*,
@@ -127,7 +127,8 @@ words:
     mattina, sera, avonds, ochtends, na #
   # Somebody or something else: `Do not email invoices`, `Husband died`.
   other: >-
-    invoice*, receipt*, statement*, reminder*, husband*, wife*, spouse*, partner*, mother*, father*, parent*, son, daughter*, brother*, sister*,
+    mail stop, non marketing, invoice*, receipt*,
+    statement*, reminder*, husband*, wife*, spouse*, partner*, mother*, father*, parent*, son, daughter*, brother*, sister*,
     employer, memory, dog, cat, rechnung*, ehemann, ehefrau, mann, frau, mutter, vater, sohn, tochter, facture*, mari, époux, épouse, conjoint*,
     mère, père, fils, fille, factura*, marido, espos*, madre, padre, fatura*, mãe, pai, fattur*, marito, moglie, factuur, facturen, echtgeno*,
     moeder, vader

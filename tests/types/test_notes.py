@@ -98,6 +98,9 @@ NOTES = {
         Opted in to the newsletter
         Opted out of gift aid
         No nuts please
+        Non-marketing contact
+        Floor 3, mail stop 12
+        Works at DNC Plumbing
         Request declined
         Refusé
         Wants to cancel
