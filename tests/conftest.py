@@ -1,9 +1,11 @@
 """The `daqs` fixture: the command line, run in this process."""
 
+import csv
 import gc
 import io
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -35,6 +37,21 @@ def run_daqs(*arguments: object, stdin: bytes | str = b"") -> Result:
     out.flush()
     err.flush()
     return Result(code, out.buffer.getvalue(), err.buffer.getvalue().decode())
+
+
+@pytest.fixture(scope="session")
+def small_sample(tmp_path_factory):
+    """The three sample exports, with the rows of every fifth person."""
+    home, sample = tmp_path_factory.mktemp("sample"), Path(__file__).parents[1] / "sample_data"
+    with (sample / "truth/entities.csv").open() as file:
+        kept = {
+            (row["source"], int(row["row"])) for row in csv.DictReader(file) if int(row["entity"]) % 5 == 0
+        }
+    paths = [home / f"{source}.csv" for source in ("crm", "billing", "newsletter")]
+    for path in paths:
+        lines = enumerate((sample / path.name).read_bytes().splitlines(keepends=True))
+        path.write_bytes(b"".join(line for row, line in lines if not row or (path.stem, row) in kept))
+    return paths
 
 
 @pytest.fixture(scope="session")

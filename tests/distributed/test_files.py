@@ -12,6 +12,7 @@ from daqs_cli.classify import profile
 from daqs_cli.commands.options import workers_of
 from daqs_cli.distributed import reading
 from daqs_cli.errors import DaqsError
+from daqs_cli.inputs import Reader, Source
 from daqs_cli.tables.read.files import read_table
 from daqs_cli.tables.table import ReadOptions, Table
 from daqs_cli.tables.write.formats import encode_table
@@ -160,10 +161,11 @@ def test_a_folder_with_other_files_or_the_input_is_left_alone(workers, tmp_path)
     assert len(list(tmp_path.iterdir())) == 3
 
 
-def test_the_sheets_of_a_workbook_are_all_read(both_ways, tmp_path):
+def test_the_sheets_of_a_workbook_are_all_read(workers, tmp_path):
     with xlsxwriter.Workbook(path := tmp_path / "shop.xlsx") as book:
         for name in ("North", "South"):
             sheet = book.add_worksheet(name)
             sheet.write_row(0, 0, ["Branch", "Email"])
             sheet.write_row(1, 0, [name, f"{name}@inn.example"])
-    assert both_ways("dedupe", path).out.count("@inn.example") == 2
+    tables = Reader(ReadOptions(workers=workers), print).lists([Source.parse(path)])
+    assert [(table.source, sum(table.data.sizes)) for table in tables] == [("shop", 1), ("shop_South", 1)]

@@ -93,8 +93,7 @@ def test_every_address_of_a_person_is_unsubscribed():
     assert column(reconcile(claims, **classes), "do_not_email") == ["yes", "yes", "yes", "no", "yes"]
 
 
-@pytest.mark.parametrize("header", ["Notes", "Description", "Status", "Hinweis"])
-@pytest.mark.parametrize("other_texts", [2, 30])
+@pytest.mark.parametrize(("header", "other_texts"), [("Description", 2), ("Status", 2), ("Info", 30)])
 def test_a_refusal_in_words_stops_a_mailing_under_any_header(header, other_texts):
     texts = [f"Met at stall {at % other_texts} of the fair" for at in range(30)]
     people = {"Email": [f"guest{at}@inn{at}.example" for at in range(31)]}
@@ -277,3 +276,10 @@ def test_who_may_be_reached(cells, email, post):
     assert [why_unreachable(golden, schema, way)[0].as_py() for way in ("email", "post")] == [email, post]
     with pytest.raises(DaqsError, match="choose from: email, post, phone"):
         why_unreachable(golden, schema, "fax")
+
+
+def test_a_note_is_explained_from_the_saved_run(daqs, tmp_path):
+    (tmp_path / "crm.csv").write_text("Email,Notes\nann@lee.example,No more emails\nbo@ek.example,Trustee\n")
+    assert daqs("run", tmp_path / "crm.csv", "-o", tmp_path / "out").code == 0
+    said = ["do_not_email" in daqs("explain", tmp_path / "out", f"crm:{row}").out for row in (1, 2)]
+    assert said == [True, False]

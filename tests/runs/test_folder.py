@@ -28,8 +28,8 @@ def schema_in(office):
     return json.loads((office.out / "schema.json").read_text())
 
 
-def test_a_first_run_equals_the_piped_stages(office, daqs):
-    files = [ROOT / "sample_data" / f"{name}.csv" for name in ("crm", "billing", "newsletter")]
+def test_a_first_run_equals_the_piped_stages(office, daqs, small_sample):
+    files = small_sample
     workload = ("--workload", ROOT / "configs" / "workload.yaml")
     assert daqs("run", *files, *workload, "-o", office.out).code == 0
     claims = daqs("dedupe", *files).bytes

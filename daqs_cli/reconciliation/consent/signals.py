@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, hash_strings, pick
+from daqs_cli.arrays import Array, encode, encode_strings, hash_strings, pick, positions
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.types.catalog import EVIDENCE, Column
-from daqs_cli.types.consent.answers import read_flag, read_text
+from daqs_cli.types.consent.answers import count_statuses, read_flag, read_text
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in
 from daqs_cli.types.headers import lists_in
 from daqs_cli.types.lists import first_of_several
@@ -41,11 +41,36 @@ def address_keys(measure: str, values: pa.Array) -> Array:
 
 
 @dataclass(frozen=True)
+class Telling:
+    """The few texts of a column that say something, so that the others are read only once."""
+
+    hashes: Array
+    said: Array
+    has_statuses: bool  # plain ones, such as `unsubscribed`
+
+    @classmethod
+    def found_in(cls, values: pa.Array) -> "Telling":
+        distinct = encode_strings(values)[1]
+        said = read_text(distinct)
+        texts = distinct.filter(said > 0)
+        return cls(hash_strings(texts), said[said > 0], bool(len(texts) and count_statuses(texts)))
+
+    @classmethod
+    def union(cls, parts: Sequence["Telling"]) -> "Telling":
+        hashes, firsts = np.unique(np.concatenate([part.hashes for part in parts]), return_index=True)
+        said = np.concatenate([part.said for part in parts])[firsts]
+        return cls(hashes, said, any(part.has_statuses for part in parts))
+
+    def said_in(self, values: pa.Array) -> Array:
+        return pick(self.said, positions(pa.array(hash_strings(values)), pa.array(self.hashes)), 0)
+
+
+@dataclass(frozen=True)
 class Signals:
     """Where to look."""
 
     flags: Sequence[str]
-    notes: Sequence[str]
+    notes: Mapping[str, Telling]  # by column
     emails: Sequence[str]
     phones: Sequence[str]
     lists: Mapping[str, Says] = field(default_factory=dict)  # by source
@@ -59,8 +84,8 @@ class Signals:
 
     def outside_flags(self, claims: Claims) -> Array:
         said = self.in_lists(claims)
-        for name in self.notes:
-            said |= read_text(claims.values[name]) & np.int16(PASSED_ON)
+        for name, telling in self.notes.items():
+            said |= telling.said_in(claims.values[name]) & np.int16(PASSED_ON)
         return said
 
     def in_rows(self, claims: Claims) -> Array:

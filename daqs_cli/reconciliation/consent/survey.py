@@ -8,18 +8,17 @@ from operator import add, or_
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, group_any, pack, unpack
+from daqs_cli.arrays import Array, encode, group_any, pack, parallel_map, unpack
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.addresses import Blocked
 from daqs_cli.reconciliation.consent.restating import Restating, Target
-from daqs_cli.reconciliation.consent.signals import Signals, contact_columns, listed_by_name
+from daqs_cli.reconciliation.consent.signals import Signals, Telling, contact_columns, listed_by_name
 from daqs_cli.reconciliation.consent.wording import negation_among, raising_word, says, subject_of
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.types.catalog import CARRIED, CONSENT, Column
-from daqs_cli.types.consent.answers import opted_out, read_text, statuses_in, without_dates
+from daqs_cli.types.consent.answers import count_statuses, opted_out, without_dates
 from daqs_cli.types.consent.detection import (
     MOST_DISTINCT_STATUSES,
     PICK_LIST_CLASSES,
@@ -130,13 +129,13 @@ def _with_missed_flags(
         and column.label in PICK_LIST_CLASSES
         and may_hold_statuses(column.name, _some_values(sample, column))
     ]
-    found = _found_in(visit, statuses_in, suspects)
+    found = set().union(*visit(partial(_holding_statuses, suspects))) if suspects else set()
     found |= {name for name, role in roles if role == CONSENT}
     return [replace(column, role=CONSENT) if column.name in found else column for column in columns]
 
 
-def _telling_notes(sample: Claims, columns: Sequence[Column], visit: Visit) -> list[str]:
-    """The columns of free text in which any row refuses, so that the others are read only once."""
+def _telling_notes(sample: Claims, columns: Sequence[Column], visit: Visit) -> dict[str, Telling]:
+    """The columns of free text in which any row says something."""
     of_contacts = bool(contact_columns(columns, *CONTACT_CLASSES))
     free = [
         column
@@ -144,12 +143,19 @@ def _telling_notes(sample: Claims, columns: Sequence[Column], visit: Visit) -> l
         if column.role == CARRIED or (column.role != CONSENT and column.label in PICK_LIST_CLASSES)
         if may_hold_notes(column.name, column.label, of_contacts)
     ]
-    telling = _found_in(visit, read_text, [column.name for column in free])
-    # A pick-list of statuses would be a flag, had the user not taken that role away.
-    listed = [
-        c.name for c in free if c.name in telling and may_hold_statuses(c.name, _some_values(sample, c))
-    ]
-    return sorted(telling - _found_in(visit, statuses_in, listed))
+    parts = visit(partial(_telling_texts, [column.name for column in free])) if free else []
+    found = zip(free, map(Telling.union, zip(*parts, strict=True)), strict=True)
+    return {
+        column.name: telling
+        for column, telling in found
+        if len(telling.hashes)
+        # A pick-list of statuses would be a flag, had the user not taken that role away.
+        if not (telling.has_statuses and may_hold_statuses(column.name, _some_values(sample, column)))
+    }
+
+
+def _telling_texts(names: Sequence[str], claims: Claims) -> list[Telling]:
+    return parallel_map(Telling.found_in, [claims.values[name] for name in names])
 
 
 def _some_values(sample: Claims, column: Column) -> list[str]:
@@ -157,13 +163,8 @@ def _some_values(sample: Claims, column: Column) -> list[str]:
     return pc.unique(sample.values[column.name])[: MOST_DISTINCT_STATUSES + 1].to_pylist()
 
 
-def _found_in(visit: Visit, read: Callable[[pa.Array], Array], names: Sequence[str]) -> set[str]:
-    """The columns in which `read` finds that some row says something."""
-    return set().union(*visit(partial(_telling, read, names))) if names else set()
-
-
-def _telling(read: Callable[[pa.Array], Array], names: Sequence[str], claims: Claims) -> set[str]:
-    return {name for name in names if read(claims.values[name]).any()}
+def _holding_statuses(names: Sequence[str], claims: Claims) -> set[str]:
+    return {name for name in names if count_statuses(claims.values[name])}
 
 
 def _answers(flags: Sequence[str], claims: Claims) -> Counter[tuple[str, str, str]]:

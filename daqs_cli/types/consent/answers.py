@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 
 import numpy as np
@@ -23,6 +23,7 @@ from daqs_cli.types.headers import (
 )
 
 LONGEST_NEGATION = 4  # letters that turn a word into its opposite: ne-, non-, ikke
+MOST_BYTES_REMEMBERED = 500  # of a flag's different answers, which a run reads a dozen times
 BOTH_ANSWERS = "; "  # between answers of which neither may be dropped
 SOME_DATE = " 2000"  # stands for the digits of any date, so that all dates are read as a few values
 
@@ -70,10 +71,9 @@ def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
     return pick(said, codes, 0)
 
 
-def read_text(values: pa.Array | pa.ChunkedArray) -> Array:
-    """What each cell of free text says, as a status or in a sentence."""
-    codes, distinct = encode(values)
-    return pick(_with_sentences(statuses_in(distinct), distinct), codes, 0)
+def read_text(distinct: pa.Array) -> Array:
+    """What each free text says, as a status or in a sentence."""
+    return _with_sentences(statuses_in(distinct), distinct)
 
 
 def _with_sentences(said: Array, values: pa.Array) -> Array:
@@ -101,6 +101,17 @@ def without_dates(values: pa.Array) -> pa.Array:
 def read_flag(header: str, values: pa.Array | pa.ChunkedArray) -> Array:
     """What each cell of a flag says, as the bits of `Says`."""
     codes, distinct = encode(values)
+    is_small = distinct.nbytes <= MOST_BYTES_REMEMBERED
+    said = _remembered(header, tuple(distinct.to_pylist())) if is_small else _read_answers(header, distinct)
+    return pick(said, codes, 0)
+
+
+@lru_cache(maxsize=1024)
+def _remembered(header: str, answers: tuple[str, ...]) -> Array:
+    return _read_answers(header, pa.array(answers, pa.string()))
+
+
+def _read_answers(header: str, distinct: pa.Array) -> Array:
     shape, shapes = encode(without_dates(distinct))
     question = question_of(header)
     said = np.array(
@@ -117,7 +128,7 @@ def read_flag(header: str, values: pa.Array | pa.ChunkedArray) -> Array:
     said[blank & ((said == Says.UNKNOWN) | question.reason)] = Says.NOTHING
     said[ticks] = _says("yes", question)
     said[lengths(pc.utf8_trim_whitespace(shapes)) == 0] = Says.NOTHING
-    return pick(said[shape], codes, 0)
+    return said[shape]
 
 
 def stances(header: str, values: pa.Array | pa.ChunkedArray) -> Array:

@@ -50,7 +50,8 @@ LETTERS = {
 }
 MONTH, NUMBER, UNLISTED = "c", "#", "x"
 LONGEST_CLAUSE = 100  # letters that are read, since the patterns take longer than in proportion
-CUES = "nNhqrubyDG"  # a text with none of these says nothing
+# A text says nothing unless it has a word that may object, and one for what is objected to.
+CUES, SUBJECTS = "nNhqrubyDG", "aepmtsAEPMTSLhqubDG"
 
 _WAY, _ALONE = "[aepmtsAEPMTS]", "[AEPMTS]"
 _WAYS = f"(?P<ways>{_WAY}(?:[_&n]*{_WAY})*)"
@@ -91,6 +92,7 @@ class _Vocabulary:
     letters: dict[str, str]  # by word, or by the beginning of words and a star
     phrases: dict[str, str]  # by letter, a pattern of the entries that are not one word
     cues: str
+    subjects: str
 
     def letter(self, word: str) -> str:
         stems = (f"{word[:size]}*" for size in range(len(word), 1, -1))
@@ -119,7 +121,7 @@ def _pattern(entry: str) -> str:
 
 @cache
 def _vocabulary() -> _Vocabulary:
-    letters, phrases, cues = {_FULL_STOP: ".", _COMMA: ","}, dict[str, list[str]](), []
+    letters, phrases, patterns = {_FULL_STOP: ".", _COMMA: ","}, dict[str, list[str]](), []
     for letter, listed in _entries():
         folded = fold(pa.array(listed.replace("*", "qqstar").replace("#", "qqnumber").split(",")))
         for entry in folded.to_pylist():
@@ -128,10 +130,13 @@ def _vocabulary() -> _Vocabulary:
                 phrases.setdefault(letter, []).append(_pattern(entry))
             else:
                 letters.setdefault(entry, letter)
-            if letter in CUES:
-                cues.append(_pattern(entry))
+            patterns.append((letter, _pattern(entry)))
     letters |= {_stand_in(letter): letter for letter in phrases}
-    return _Vocabulary(letters, {letter: any_of(some) for letter, some in phrases.items()}, any_of(cues))
+    cues, subjects = (
+        any_of(each for letter, each in patterns if letter in some) for some in (CUES, SUBJECTS)
+    )
+    subjects = subjects.replace(r"\b", "")  # l'appeler is folded into one word
+    return _Vocabulary(letters, {letter: any_of(some) for letter, some in phrases.items()}, cues, subjects)
 
 
 def _stand_in(letter: str) -> str:
@@ -144,7 +149,9 @@ def said_in_notes(distinct: pa.Array) -> Array:
     # One word is left to the lists of statuses.
     at = np.flatnonzero(mask(pc.match_substring(distinct, " ")) | ~mask(pc.string_is_ascii(distinct)))
     if len(at):
-        at = at[matches(fold(distinct.take(at)), _vocabulary().cues)]
+        folded, vocabulary = fold(distinct.take(at)), _vocabulary()
+        has_cue = matches(folded, vocabulary.cues)
+        at = at[has_cue][matches(folded.filter(has_cue), vocabulary.subjects)]
     if len(at):
         codes, outlines = encode(_outlines(distinct.take(at)))
         said[at] = pick(np.array(list(map(_read_outline, outlines.to_pylist())), np.int16), codes, 0)
