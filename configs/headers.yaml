@@ -73,7 +73,7 @@ classes:
     professione, beroep, functie, yrke, ammatti, zawód, stanowisko, meslek, должность, профессия, 职业, 職業, 직업
   national_id: >-
     ssn, social security, social security number, soc sec, soc sec id, soc sec no, national id, national insurance, nino, nhs number, tax id,
-    passport, passport number, aadhaar, steuer id, sozialversicherungsnummer, nir, dni, nif, curp, rut, cédula, cpf, codice fiscale, bsn,
+    npi, passport, passport number, aadhaar, steuer id, sozialversicherungsnummer, nir, dni, nif, curp, rut, cédula, cpf, codice fiscale, bsn,
     personnummer, cpr, henkilötunnus, pesel, rodné číslo, cnp, снилс, 身份证
   credit_card: credit card, card number, card no, cc number, ccn, kreditkarte, tarjeta
   iban: iban, bank account

@@ -55,7 +55,7 @@ stand_ins: >-
   guest walkin walk in deleted removed redacted anonymised anonymized anonymous customer client cash valued current user
   the or of to our dear new present legal home owner friend
   supporter donor member patient visitor retail counter sale online web default unknown unnamed name no not given test
-  first last firstname lastname sir madam team department dept desk gast laufkunde laufkundschaft barverkauf kunde
+  first last firstname lastname sir madam unidentified male female plus one team department dept desk gast laufkunde laufkundschaft barverkauf kunde
   abteilung vorname nachname cliente consumidor final contado mostrador comptoir passage klant
 # With those, these stand for whoever lives at an address, who need not be anybody that another row names.
 occupants: >-

@@ -25,6 +25,7 @@ SAMPLING_BYTES = 16  # of each cell decide whether a row is sampled; the rest of
 CLEAR_LEAD = 1.5
 FEW_REPEATS = 0.2  # of a table's rows; an organisation with more has several people in the list
 SHARED_OFFICERS = 0.2  # this much more repeats among the people, and they serve several organisations each
+LONGEST_USUAL_NAME = 40  # characters; text that is longer on average is a description
 MOSTLY = 0.5
 PERSONAL_FIELDS = ("date", "gender", "national_id", "email")  # what a register does not say of its officers
 
@@ -151,6 +152,9 @@ def _about_people(counts: dict[str, _Counts], named_by: str, rows: int, columns:
     is_name = things.measure == ORGANIZATION or "name" in said or "ware" in subjects(named_by)
     names = [column for column in columns if column.measure in NAME_MEASURES]
     personal = any(counts[name].filled > MOSTLY * people.filled for name in PERSONAL_FIELDS if name in counts)
+    described = not is_name and things.characters > LONGEST_USUAL_NAME * things.filled
+    if described and "street" in counts:  # a description names nothing; the address does
+        return True
     if things.filled > CLEAR_LEAD * people.filled:
         # With no names, people are known by their emails: several to an organisation, or beside mere text.
         return emails.filled > MOSTLY * rows and (

@@ -13,6 +13,7 @@ from daqs_cli.strings import lengths, null_where, squash, starting_with, word_li
 STRANGERS = 5
 # Birth dates recur by chance, so filler must also be this many times commoner than the typical value.
 TIMES_TYPICAL = 4
+ALWAYS_SUSPECT_SHARE = 0.05  # of the rows; where all give the sender's phone, that is the typical value
 # A value is somebody's own if one name has more than one in this many of its rows.
 OWNER_ONE_IN = 3
 # No real Na or Null fills this share of a column, and this many rows of a short one.
@@ -90,7 +91,8 @@ def held_by_strangers(values: Array, names: Array, value_count: int, least_share
 def fewest_rows(rows: Array, least_share: float) -> float:
     """The fewest rows in which a value can be filler, given the row count of each value of its field."""
     typical = float(np.median(rows)) if len(rows) else 0
-    return max(STRANGERS, TIMES_TYPICAL * typical, least_share * rows.sum())
+    outstanding = min(TIMES_TYPICAL * typical, ALWAYS_SUSPECT_SHARE * rows.sum())
+    return max(STRANGERS, outstanding, least_share * rows.sum())
 
 
 def under_many_names(values: Array, names: Array, rows: Array, suspect: Array) -> Array:

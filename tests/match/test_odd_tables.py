@@ -1,7 +1,9 @@
 """Tables that are no plain list of customers, and pairs that only a person can settle."""
 
+import numpy as np
 import pytest
 
+from daqs_cli.types.filler import held_by_strangers
 from tests.match.helpers import FAMILY, as_csv, assert_exact, strangers
 from tests.match.test_different_people import blank, whole_names
 
@@ -110,3 +112,31 @@ def test_twins_whose_names_are_alike(daqs, tmp_path):
     twins = [people[at] | {"who": name, "first": name} for at, both in enumerate(names) for name in both]
     respelt = [people[5] | {"first": name} for name in ("Barbara", "Barbra")]
     assert_exact(daqs, tmp_path, pupils=[*twins, *respelt, *people[6:], *people[20:30]])
+
+
+def test_a_senders_details_in_every_row_join_nobody(daqs, tmp_path):
+    sender = {"sender": "Northpeak Outfitters LLC", "sender address": "12 Dock Road"}
+    sender |= {"sender phone": "(208) 555-0111"}
+    parcels = [
+        sender | only(person, "name", "street", "city", "zip") for person in whole_names(strangers(120))
+    ]
+    assert_exact(daqs, tmp_path, parcels=[*parcels, *parcels[:70]])
+    assert held_by_strangers(np.zeros(100, int), np.arange(100), 1).all()
+
+
+def test_guests_who_are_not_named_yet(daqs, tmp_path):
+    unnamed = ["Plus One", "Plus 1", "Unidentified Female"] * 2
+    guests = [
+        *(only(p, "name") for p in PEOPLE),
+        *({"who": at, "name": name} for at, name in enumerate(unnamed)),
+    ]
+    assert_exact(daqs, tmp_path, guests=[*guests, *guests[:10]])
+
+
+def test_listings_of_one_house_in_other_words(daqs, tmp_path):
+    listings = [
+        site(at % 50)
+        | {"description": f"Bright home of {at % 4 + 2} bedrooms, a short walk from {title} Park"}
+        for at, title in enumerate(TITLES)
+    ]
+    assert_exact(daqs, tmp_path, listings=listings)

@@ -149,7 +149,8 @@ def least_estimate(estimates: Array, pairs: Array, matches: Array, price: float,
     scored = np.cumsum(pairs[order])
     profit = price * np.cumsum((pairs * matches)[order]) - scored
     last = max(int(profit.argmax()), int(np.searchsorted(scored, free)))
-    return float(estimates[order[last]]) if last < len(order) - 1 else -np.inf
+    # Halfway to the next, since the whole table has matches below the least that was sampled.
+    return float(estimates[order[last : last + 2]].mean()) if last < len(order) - 1 else -np.inf
 
 
 def _chosen_keys(sample: Sample, matches: Array, passes: Array, price: float, count: int) -> list[int]:

@@ -12,7 +12,8 @@ from daqs_cli.match.model.compare import DIFFERENT, ELSEWHERE, SAME, Compared, C
 from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import SOURCE_BITS
 from daqs_cli.match.model.score import Scored
-from daqs_cli.match.prepare.records import Records
+from daqs_cli.match.prepare.fields import Field
+from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
 from daqs_cli.types.measure import Group
 
 LEAST_INSIDE_BITS = 0.1  # a smaller cost is not worth applying
@@ -31,6 +32,15 @@ def _level_counts(compared: Compared, weights: Array, size: int, closest_only: b
 
 def _shrunk(counts: Array, start: Array, pseudo_count: float) -> Array:
     return (counts + pseudo_count * start) / (counts.sum() + pseudo_count)
+
+
+def _keeping_the_name(field: Field, m: Array) -> Array:
+    """Most duplicates of a person do, whatever else the rows of a table have in common."""
+    against = np.array([level.against for level in comparison_levels(field.measure)])
+    excess = max(m[against].sum() / tuning.MOST_OTHER_NAMES, 1)
+    kept = np.where(against, m / excess, m)
+    kept[SAME] += (m - kept).sum()
+    return kept
 
 
 def _confirmed(comparison: Comparison, scored: Scored, name: int) -> Array:
@@ -88,7 +98,7 @@ class Estimator:
         """
         records, start, ms = self.records, self.start, []
         pseudo_count = tuning.PSEUDO_MATCHES + tuning.PSEUDO_MATCHES_PER_SINGLE * singles
-        addressed = np.zeros(len(comparison), bool)
+        addressed, own_names = np.zeros(len(comparison), bool), () if records.name_field else GIVEN_AND_FAMILY
         for field, compared, first in zip(records.fields, comparison.fields, start.m, strict=True):
             of_address = field.measure.group in (Group.AREA, Group.SITE)  # its m is for those who stayed
             addressed[compared.pair] |= of_address
@@ -101,7 +111,7 @@ class Estimator:
             near = slice(SAME + 1, None if field is records.name_field else ELSEWHERE)
             m[DIFFERENT] = min(m[DIFFERENT], tuning.MOST_DISAGREEMENT * first[DIFFERENT])
             m[near] = np.maximum(m[near], tuning.LEAST_NEAR_AGREEMENT * first[near])
-            ms.append(m / m.sum())
+            ms.append(_keeping_the_name(field, m / m.sum()) if field.name in own_names else m / m.sum())
         # Without streets nothing tells an organisation's move from its branch, so there is nothing to learn.
         addressed &= records.has_streets or not records.name_field
         moves = (matches * (1 - scored.stayed))[addressed].sum() + pseudo_count * start.moved
