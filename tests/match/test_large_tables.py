@@ -10,6 +10,7 @@ import pyarrow as pa
 from benchmarks.shapes import company_names, organisations
 from daqs_cli import dedupe
 from daqs_cli.match.blocking import crowds, keys, selection, sifting
+from daqs_cli.match.blocking.prefilter import PreFilter, Signatures
 from daqs_cli.match.cluster import connect
 from daqs_cli.match.model.fit import Fitter
 from daqs_cli.match.prepare.statistics import prepare_records
@@ -123,3 +124,13 @@ def test_codes_that_agree_only_by_chance_are_not_compared():
     table = Table("shop", pa.Table.from_pylist(rows).select([column.name for column in columns]))
     records = prepare_records([table], Schema.of({"shop": columns}))
     assert {field.name for field in records.fields} == {"given_name", "family_name", "card"}
+
+
+def test_no_agreement_lowers_the_estimate_of_a_pair():
+    draw = np.random.default_rng(0)
+    rarity = draw.integers(4, 14, (200, 2)).astype(np.uint8)
+    signatures = Signatures(rarity, np.repeat(np.arange(1, 101, dtype=np.uint16), 4).reshape(200, 2))
+    left = np.arange(0, 200, 2)
+    fitted = PreFilter.fitted(signatures, left, left + 1, 1.0 * rarity[left, 0] - rarity[left, 1])
+    assert fitted.factors[0, 0] > 0.5
+    assert fitted.factors[0, 1] == 0

@@ -13,6 +13,7 @@ SLOTS_PER_FIELD = 2  # of a field with several values; each slot is held against
 ALIGNED_COLUMNS = 16  # numpy gathers and multiplies rows of a multiple of this a third faster
 MOST_FITTED_BITS = 12  # how hopeless or how certain a pair is beyond this does not matter
 FITTING_ROUNDS = 5  # the factors move little after these
+SLIGHT_FACTOR = 0.25  # an agreement may take so much off, for repeating what another has said
 
 
 def _side_by_side(columns: list[Array]) -> Array:
@@ -61,6 +62,20 @@ class Signatures:
         return self.frequency.take(left, axis=0) * agree, ~agree & (np.minimum(ours, theirs) > 0)
 
 
+def _least_squares(normal: Array, products: Array) -> Array:
+    """With no clearly negative factor in the first half, the agreements.
+
+    Where all fields agree together, one might offset another, and equal rows would fail for a rare postcode.
+    """
+    free = np.ones(len(products), bool)
+    while True:
+        factors = np.zeros(len(products))
+        factors[free] = np.linalg.solve(normal[np.ix_(free, free)], products[free])
+        if not len(negative := np.flatnonzero(factors[: len(factors) // 2] < -SLIGHT_FACTOR)):
+            return factors
+        free[negative] = False
+
+
 @dataclass(frozen=True)
 class PreFilter:
     signatures: Signatures
@@ -77,7 +92,7 @@ class PreFilter:
         scores = np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS).astype(np.float64)
         some, wanted = terms, scores
         for _ in range(FITTING_ROUNDS):
-            factors = np.linalg.solve(some.T @ some + np.eye(terms.shape[1]), wanted @ some)
+            factors = _least_squares(some.T @ some + np.eye(terms.shape[1]), wanted @ some)
             unsettled = np.flatnonzero(
                 (scores == bits) | (terms @ factors * np.sign(bits) <= MOST_FITTED_BITS)
             )
