@@ -90,7 +90,7 @@ words:
     unsub*, désabonn*, desuscri*, descadastr*, disiscri*, leiratkoz*, dezabon*, отписа*, отписк*, відписа*, 配信停止, 配信不要, メール不要, 退订, 退訂, 수신거부,
     수신 거부
   barred: >-
-    dnc per, dnc list, dnc request*, left alone, leave alone, leave her alone, leave him alone, leave me alone, leave them alone, right to be forgotten, erasure request,
+    blacklisted, dnc per, dnc list, dnc request*, left alone, leave alone, leave her alone, leave him alone, leave me alone, leave them alone, right to be forgotten, erasure request,
     werbesperre, werbeverbot, werbewiderspruch, kontaktsperre, robinsonliste, in ruhe gelassen, in ruhe lassen, stop pub, lista robinson,
     withdr* consent, withdr* * consent, consent withdrawn, revok* consent, einwilligung widerrufen, retir* * consentement, consentement retiré,
     retir* * consentimiento, revog* * consentimento, revoc* * consenso, consenso revocato, toestemming ingetrokken, wycofa* zgod*,

@@ -1,8 +1,10 @@
-"""The `daqs` fixture: the command line, run in this process."""
+"""The command line, run in this process, and other fixtures that many tests share."""
 
 import csv
 import gc
 import io
+import shlex
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,6 +39,33 @@ def run_daqs(*arguments: object, stdin: bytes | str = b"") -> Result:
     out.flush()
     err.flush()
     return Result(code, out.buffer.getvalue(), err.buffer.getvalue().decode())
+
+
+@pytest.fixture
+def make(tmp_path, monkeypatch):
+    """`make` in the test's folder, which gives its exit code and output. daqs runs in this process."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MAKEFLAGS", "")
+
+    def ask(*options):
+        done = subprocess.run(["make", "--no-print-directory", *options], capture_output=True, text=True)
+        return done.returncode, done.stdout
+
+    def build():
+        code, recipes = ask("--dry-run")
+        for recipe in recipes.replace("\\\n", "").splitlines():
+            command, _, target = recipe.partition(" > ")
+            program, *arguments = shlex.split(command)
+            if program != "daqs":
+                subprocess.run(recipe, shell=True, check=True)
+                continue
+            result = run_daqs(*arguments)
+            assert result.code == 0, f"{recipe}: {result.err}"
+            if target:
+                Path(target).write_bytes(result.bytes)
+        return code, recipes
+
+    return lambda *options: ask(*options) if options else build()
 
 
 @pytest.fixture(scope="session")

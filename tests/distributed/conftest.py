@@ -1,5 +1,6 @@
 """A real scheduler with two worker processes, on loopback."""
 
+import gc
 import pickle
 
 import dask
@@ -7,6 +8,7 @@ import pytest
 
 from daqs_cli.distributed import cluster, reading
 from daqs_cli.distributed.connection import local_cluster
+from daqs_cli.main import OBJECTS_BETWEEN_COLLECTIONS
 
 # Dask would spend a tenth of the time on watching itself.
 QUIET = {
@@ -20,6 +22,8 @@ QUIET = {
 @pytest.fixture(scope="package")
 def dask_cluster():
     with dask.config.set(QUIET), local_cluster(workers=2) as running:
+        with running.get_client() as client:
+            client.run(gc.set_threshold, OBJECTS_BETWEEN_COLLECTIONS)
         yield running
 
 

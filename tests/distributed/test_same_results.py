@@ -51,7 +51,7 @@ def test_the_entities_and_golden_values_are_those_of_one_process(both_ways, peop
     assert [row["entity"] for row in rows_of(golden.out)] == sorted(set(entities), key=int)
 
 
-def test_killing_a_worker_in_a_shuffle_changes_nothing(both_ways, people, dask_cluster, monkeypatch):
+def test_killing_a_worker_in_a_shuffle_changes_nothing(both_ways, tmp_path, dask_cluster, monkeypatch):
     shuffle, shuffles, killed = Cluster.shuffle, [], []
 
     def shuffle_and_kill(cluster, *arguments):
@@ -63,7 +63,8 @@ def test_killing_a_worker_in_a_shuffle_changes_nothing(both_ways, people, dask_c
         return shuffles[-1]
 
     monkeypatch.setattr(Cluster, "shuffle", shuffle_and_kill)
-    assert both_ways("dedupe", people[0]).code == 0
+    (path,), _ = prepare(tmp_path, "people", 1_000)
+    assert both_ways("dedupe", path).code == 0
     dask_cluster.wait_for_workers(2)
     assert len(killed) == 1 and killed[0] not in [nanny.pid for nanny in dask_cluster.workers.values()]
 

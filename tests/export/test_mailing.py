@@ -1,7 +1,4 @@
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -179,22 +176,15 @@ def test_edits_that_no_run_has_applied(charity, tmp_path):
         daqs_cli.open_run(tmp_path / "out").export()
 
 
-def test_the_makefile_goes_from_exports_to_mailings(tmp_path):
+def test_the_makefile_goes_from_exports_to_mailings(tmp_path, make):
     shutil.copy(Path(__file__).parents[2] / "docs/guides/monthly.mk", tmp_path / "Makefile")
     for name, text in (("crm", CRM), ("shop", SHOP), ("deceased", DECEASED)):
         frame(text).to_csv(tmp_path / f"{name}.csv", index=False)
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-
-    def make(*options):
-        return subprocess.run(
-            ["make", *options], cwd=tmp_path, env=environment, capture_output=True
-        ).returncode
-
-    assert make() == 0
+    assert make()[0] == 0
     counts = {"letters": 9, "newsletter": 8, "suppressed": 1, "back/merges": 1, "back/inserts": 1}
     assert {name: len(pd.read_csv(tmp_path / f"{name}.csv")) for name in counts} == counts
-    assert make("--question", "letters.csv") == 0
-    assert make("--question", "--what-if=out/corrections.csv", "letters.csv") == 1
+    assert make("--question", "letters.csv")[0] == 0
+    assert make("--question", "--what-if=out/corrections.csv", "letters.csv")[0] == 1
 
 
 def test_a_couples_row_neither_escapes_a_list_nor_is_inserted():

@@ -1,11 +1,8 @@
 import csv
 import io
 import json
-import os
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -114,26 +111,16 @@ def test_bad_input(daqs, tmp_path, claims, verified, message):
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")
-def test_the_makefile_in_the_docs(tmp_path):
+def test_the_makefile_in_the_docs(tmp_path, make):
     for name in ("crm.csv", "billing.csv"):
         lines = (ROOT / "sample_data" / name).read_text("utf-8").splitlines(keepends=True)
         (tmp_path / name).write_text("".join(lines[:300]), "utf-8")
     shutil.copy(ROOT / "configs" / "workload.yaml", tmp_path)
     shutil.copy(ROOT / "docs/reference/batch.mk", tmp_path / "Makefile")
-    environment = os.environ | {
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-        "MAKEFLAGS": "",
-    }
-
-    def make(*arguments):
-        return subprocess.run(
-            ["make", *arguments], cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
-        ).stdout
-
-    make()
+    assert make()[0] == 0
     claims, golden = (rows((tmp_path / name).read_text("utf-8")) for name in ("claims.csv", "golden.csv"))
     assert len(claims) == 1 + 2 * 299
     assert sorted(row[0] for row in golden[1:]) == sorted({row[0] for row in claims[1:]})
     assert "premium gift" in (tmp_path / "costs.txt").read_text("utf-8")
-    again = make("--dry-run", "--what-if", "workload.yaml")
+    _, again = make("--dry-run", "--what-if", "workload.yaml")
     assert "daqs reconcile" in again and "daqs dedupe" not in again

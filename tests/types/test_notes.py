@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from daqs_cli.types.consent.answers import read_flag, read_text
+from daqs_cli.types.consent.answers import read_flag, read_text, texts_to_read
 from daqs_cli.types.consent.says import Says
 
 NOTES = {
@@ -130,3 +130,9 @@ def test_what_a_note_says(said):
 @pytest.mark.parametrize("header", ["Status", "Newsletter", "Do not call"])
 def test_a_sentence_refuses_in_any_flag(header):
     assert read_flag(header, pa.array(["Asked not to be contacted"])).tolist() == [Says.CHANNELS]
+
+
+def test_no_refusal_is_passed_over_among_long_texts():
+    story = "Met at the spring fair and talked about tulips for a good half hour. "
+    telling = [story + line.strip() for said in NOTES if said for line in NOTES[said].strip().splitlines()]
+    assert texts_to_read(pa.array([story * 9, *telling])).to_pylist() == telling

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, encode_strings, hash_strings, pick, positions
+from daqs_cli.arrays import Array, encode, hash_strings, pick, positions
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.types.catalog import EVIDENCE, Column
-from daqs_cli.types.consent.answers import count_statuses, read_flag, read_text
+from daqs_cli.types.consent.answers import count_statuses, read_flag, read_text, texts_to_read
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in
 from daqs_cli.types.headers import lists_in
 from daqs_cli.types.lists import first_of_several
@@ -50,7 +50,7 @@ class Telling:
 
     @classmethod
     def found_in(cls, values: pa.Array) -> "Telling":
-        distinct = encode_strings(values)[1]
+        distinct = texts_to_read(values)
         said = read_text(distinct)
         texts = distinct.filter(said > 0)
         return cls(hash_strings(texts), said[said > 0], bool(len(texts) and count_statuses(texts)))

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, pick, positions, whole
+from daqs_cli.arrays import Array, encode, encode_strings, pick, positions, to_numpy, whole
 from daqs_cli.resources import load_config
 from daqs_cli.strings import any_of, concatenated, lengths, matches, opening, rewrite, spellings, squash
-from daqs_cli.types.consent.notes import said_in_notes
+from daqs_cli.types.consent.notes import may_object, said_in_notes
 from daqs_cli.types.consent.questions import Question, question_of
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in, flags_named, kinds_of_answer
 from daqs_cli.types.filler import is_placeholder
@@ -69,6 +69,13 @@ def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
     undated = squash(pc.replace_substring_regex(heads.take(dated), when, ""))
     said[dated] = pick(says, positions(undated, words), 0) & reduce(or_, EVENTS.values())
     return pick(said, codes, 0)
+
+
+def texts_to_read(values: pa.Array) -> pa.Array:
+    """The distinct values, without those long ones that cannot say anything."""
+    if values.nbytes > LONGEST_STATUS * len(values):
+        values = values.filter((to_numpy(pc.binary_length(values)) <= LONGEST_STATUS) | may_object(values))
+    return encode_strings(values)[1]
 
 
 def read_text(distinct: pa.Array) -> Array:

@@ -143,6 +143,12 @@ def _stand_in(letter: str) -> str:
     return f"qq{ord(letter)}"
 
 
+def may_object(texts: pa.Array) -> Array:
+    """A quick way past long texts, without folding them: plain ones need a cue as it is typed."""
+    typed = _vocabulary().cues.replace(" ", r"\W+")
+    return ~mask(pc.string_is_ascii(texts)) | matches(texts, rf"(?i){typed}|n['`]t\b|_")
+
+
 def said_in_notes(distinct: pa.Array) -> Array:
     """What each text says of its person, as the bits of `Says`."""
     said = np.zeros(len(distinct), np.int16)
