@@ -15,7 +15,8 @@ ways:
       pubblicità, promozioni, comunicazioni, benaderen, reclame, aanbiedingen, kontakta, reklam, reklame, utskick,
       kontaktować, kontaktovat, reklamy, mainoksia, markkinointia, беспокоить, рекламы
     other: >-
-      contact*, solicit*, disturb*, approach*, bother*, hear from, hearing from, anything, kontakt*, werbe*, belästig*, informationen,
+      contact*, solicit*, disturb*, approach*, bother*, hear from, hearing from, touch, anything, hören, rien, nada, horen, høre, höra,
+      kontakt*, werbe*, belästig*, informationen,
       recontact*, sollicit*, démarch*, dérang*, relanc*, molest*, comunica*, contat*, incomod*, ricontatt*, benader*, yhtey*, реклам*,
       связыва*, беспоко*
   email:
@@ -54,15 +55,16 @@ ways:
 words:
   negation: >-
     not, no, never, nor, neither, doesnt, didnt, wont, mustnt, shouldnt, isnt, nicht, nichts, nie, kein*, nein, weder, ne, n, pas, non, aucun*,
-    jamais, ni, nunca, ningún*, não, nem, nenhum*, niente, nessun*, niet, geen, nooit, nee, inte, ej, inga, ingen, aldrig, ikke, nej, nei,
+    jamais, ni, nunca, ningún*, não, nem, nenhum*, niente, nessun*, niet, niets, geen, nooit, nee, inte, ej, inga, ingen, aldrig, ikke, nej, nei,
     bez, żadn*, ei, не, без
   # A negation that needs no wish.
   order: >-
     do not, dont, no more, no further, ne pas, ne plus, ne jamais, plus de, plus d, plus aucun*, no más, nada de, basta, älä, nechce,
-    nepřeje, nezasílat, neposílat, nekontaktovat
+    nepřeje si, nepřeje, nezasílat, neposílat, nekontaktovat
   wish: >-
     please, pls, plz, thanks, want*, wish*, ask, asks, asked, asking, request*, prefer*, like, rather, told, said, says, insist*, demand*,
-    interested, consent*, permission, agree*, be, bitte, bittet, bat, gebeten, möchte*, will, wollen, wollte, wünsch*, wunsch, erwünscht,
+    interested, happy, keen, být,
+    consent*, permission, agree*, be, bitte, bittet, bat, gebeten, möchte*, will, wollen, wollte, wünsch*, wunsch, erwünscht,
     gewünscht, soll*, darf, interesse, werden, einwilligung, merci, svp, veuillez, prière, souhait*, veut, veulent, veux, désir*, accepte*,
     être, intéress*, favor, quier*, dese*, pid*, pedido, solicita, solicitó, solicitou, prefier*, autoriz*, acepta, ser, quer, querem, pediu, pede,
     aceita, favore, prega, vuol*, vogl*, desider*, chied*, chiest*, richiest*, essere, graag, aub, svp, wil, willen, wenst, gewenst,
@@ -70,7 +72,8 @@ words:
     хочу, проси*, желает
   # Before any way: `Stop writing`.
   stop: >-
-    stop, cease, refuse, refuses, refusal, declines, objects to, objected to, to be removed, to be deleted, fed up with,
+    stop, cease, refuse, refuses, refusal, declines, objects to, objected to, to be removed, to be deleted, them stopped, it stopped,
+    fed up with,
     widerspr*, untersag*, verbiete*, unerwünscht, arrêt*, cesser, refus, opposition, oppose, dej* de, rechaza, opone, par* de, recusa,
     smett*, rifiuta, oppone, stoppen, weigert, bezwaar, sluta, stoppa, stopp, sprzeciw, прекратить
   # The same, but these also refuse when they stand alone.
@@ -79,17 +82,18 @@ words:
   removal: >-
     remov*, delete*, off, exclud*, suppress*, cancel*, stopped, refused, declined, withdr*, streich*, gestrichen, austragen, ausgetragen,
     entfern*, lösch*, gelöscht, nehmen, genommen, abbestell*, abmeld*, abgemeldet, widerruf*, einstellen, gesperrt, retir*, supprim*, enlev*,
-    radi*, rayer, désinscri*, baja, borra*, elimin*, quitar*, sacar*, exclu*, tirar, rimuov*, rimoss*, toglier*, verwijder*, halen, afmeld*,
+    radi*, rayer, désinscri*, baja, borra*, elimin*, quitar*, sacar*, exclu*, tirar, remoção, rimuov*, rimoss*, toglier*, verwijder*, halen, afmeld*,
     afgemeld, uitschrijv*, uitgeschreven, opzeg*, opgezegd, avregistr*, avmeld*, wypis*, usun*, rezygn*, zrezygn*, odhlá*, удали*, исключи*,
     отказ*
   list: >-
-    list, lists, database, records, verteiler*, liste*, datenbank, kartei, fichier*, lista*, base de datos, elenco, lijst*, bestand,
+    liste de diffusion, list, lists, database, records, verteiler*, liste*, datenbank, kartei, fichier*, lista*, base de datos, elenco, lijst*, bestand,
     adressenbestand, listy, listan, списка, базы
   # These refuse wherever they stand: email, and every way.
   unsubscribed: >-
-    unsub*, désabonn*, desuscri*, descadastr*, disiscri*, leiratkoz*, dezabon*, отписа*, отписк*, відписа*, 配信停止, 配信不要, メール不要, 退订, 退訂, 수신거부,
+    unsub*, never email, désabonn*, desuscri*, descadastr*, disiscri*, leiratkoz*, dezabon*, отписа*, отписк*, відписа*, 配信停止, 配信不要, メール不要, 退订, 退訂, 수신거부,
     수신 거부
   barred: >-
+    delet* * data, eras* * data, daten löschen, supprim* * données, borr* * datos, cancell* * dati, gegevens verwijderen,
     blacklisted, dnc per, dnc list, dnc request*, left alone, leave alone, leave her alone, leave him alone, leave me alone, leave them alone, right to be forgotten, erasure request,
     werbesperre, werbeverbot, werbewiderspruch, kontaktsperre, robinsonliste, in ruhe gelassen, in ruhe lassen, stop pub, lista robinson,
     withdr* consent, withdr* * consent, consent withdrawn, revok* consent, einwilligung widerrufen, retir* * consentement, consentement retiré,
@@ -107,7 +111,7 @@ words:
     to, a, an, the, any, all, our, your, my, his, their, this, these, that, us, we, me, him, her, them, he, she, they, it, by, via, from, of, for, in, on, with,
     over, through, more, further, longer, again, ever, anymore, future, kind, sort, is, are, has, have, had, was, been, being, does, would, must,
     should, sadly, now, last, since, receive, receiving, get, getting, send, sending, make, use, give, take, taken, cold, sales, promotional,
-    customer, client, donor, member, messages, mehr, weiter*, künftig, zukünftig, zu, per, über, von, vom, aus, dem, der, den, die, das, im, am, ist,
+    add, put, include, keep, person, customer, client, donor, member, messages, mehr, weiter*, künftig, zukünftig, zu, per, über, von, vom, aus, dem, der, den, die, das, im, am, ist,
     uns, unser*, sie, ihn, ihm, ihr, er, mich, mir, alle*, jegliche*, erhalten, bekommen, senden, zusenden, schicken, zuschicken, zugeschickt, seit,
     kunde, kundin, plus, de, d, du, des, le, la, l, les, lui, leur, se, s, nos, notre, nous, on, qu, que, il, elle, est, par, tout*, tous, voie,
     depuis, recevoir, envoy*, envoi, cliente, más, por, el, los, las, lo, del, ha, sea, nuestr*, recibir, envi*, mandar, manden, volver, darse, dar,
@@ -127,7 +131,7 @@ words:
     mattina, sera, avonds, ochtends, na #
   # Somebody or something else: `Do not email invoices`, `Husband died`.
   other: >-
-    mail stop, non marketing, invoice*, receipt*,
+    stop by, mail stop, non marketing, invoice*, receipt*,
     statement*, reminder*, husband*, wife*, spouse*, partner*, mother*, father*, parent*, son, daughter*, brother*, sister*,
     employer, memory, dog, cat, rechnung*, ehemann, ehefrau, mann, frau, mutter, vater, sohn, tochter, facture*, mari, époux, épouse, conjoint*,
     mère, père, fils, fille, factura*, marido, espos*, madre, padre, fatura*, mãe, pai, fattur*, marito, moglie, factuur, facturen, echtgeno*,

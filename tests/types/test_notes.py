@@ -16,6 +16,11 @@ NOTES = {
         Please take her off the list
         Wants to be left alone
         Has opted out
+        Requested to be removed from all lists
+        Asked us not to get in touch again
+        Do not add to any list
+        Will nichts mehr von uns hören
+        Souhaite ne plus rien recevoir
         Asked to be removed
         Withdrew her consent
         Cliente arrabbiato, non contattarlo più
@@ -63,6 +68,7 @@ NOTES = {
     Says.EMAIL | Says.POST: """
         Asked us to stop writing
         Remove from mailing list
+        Solicita la baja de la lista de correo
     """,
     Says.EMAIL | Says.PHONE | Says.SMS: """
         Do not call, text or email

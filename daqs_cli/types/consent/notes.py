@@ -64,6 +64,7 @@ _PLAIN_REFUSALS = [
         f"^_*(?={_ALONE}){_WAYS}n$",  # Newsletter: no
         f"{_NOT_NEGATED}[hqub][_&]*{_WAYS}",  # Stop writing
         f"{_NOT_NEGATED}r[_&]*(?={_WAY}*[AEPMSL]){_WAYS}",  # Remove from the mailing list
+        f"{_NOT_NEGATED}[hqr]_*L_*{_WAYS}",  # Baja de la lista de correo
         f"^[^nN]*?(?={_WAY}*[AEPMSL]){_WAYS}L?[_w]*[hqr]",  # Newsletter abbestellt
     )
 ]
@@ -72,7 +73,9 @@ _WISHED_REFUSALS = [
     re.compile(f"^[^dnN]*?{_WAYS}[_w]*n[_w]*$"),  # Werbung nicht erwünscht
 ]
 # These name no way: Take her off the list, Aus dem Verteiler streichen, Asked us to stop.
-_REFUSES_ALL = re.compile(f"{_NOT_NEGATED}(?:b|r_*L[_w#c]*$)|^[^nN]*_L[_w]*r|^[_w]*(?:w_*h|q)[_w#c]*$")
+_REFUSES_ALL = re.compile(
+    f"{_NOT_NEGATED}(?:b|[hqr]_*L[_w#c]*$)|N_+L_*$|^[^nN]*_L[_w]*r|^[_w]*(?:w_*h|q)[_w#c]*$"
+)
 _UNSUBSCRIBES = re.compile(f"{_NOT_NEGATED}u")
 _ONLY = re.compile(f"[_waA]*(?:y[_waA]*({_WAY})[_waA]*|({_WAY})y)")  # Contact by email only
 _LIST_OF_WAYS = re.compile(f"{_WAY}(?:,[_n]*{_WAY})+,?[&n]_*{_WAY}(?=[,._w]|$)")  # call, text or email
