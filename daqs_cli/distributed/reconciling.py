@@ -83,7 +83,10 @@ def reconcile_parts(
     cluster, numbered = claims.cluster, all(claims.each(has_row_numbers))
     parts = by_entity(claims).parts
     counts = reduce(add, cluster.collect(_row_counts, parts))
-    sample = pa.concat_tables(cluster.collect(_sampled, parts, shared=[counts, verified_ids(verified)]))
+    columns = len(claims.column_names) - len(("entity", "source")) - numbered
+    sample = pa.concat_tables(
+        cluster.collect(_sampled, parts, shared=[counts, columns, verified_ids(verified)])
+    )
     sample = index_claims(_in_order_of_files(sample, claims), numbered)
     consent = surveyed(sample, schema, partial(_visit, cluster, parts, numbered))
     model = learn_from_sample(sample, consent, workload, schema, verified)
@@ -128,9 +131,9 @@ def _row_counts(part: pa.Table) -> RowCounts:
     return _keys(part).row_counts()
 
 
-def _sampled(part: pa.Table, counts: RowCounts, keep: pa.Array | None) -> pa.Table:
+def _sampled(part: pa.Table, counts: RowCounts, columns: int, keep: pa.Array | None) -> pa.Table:
     claims = _keys(part)
-    return part.filter(claims.drawn(counts, keep)[claims.entity])
+    return part.filter(claims.drawn(counts, columns, keep)[claims.entity])
 
 
 def _reconciled(part: pa.Table, model: Model, numbered: bool, *options: Any) -> ReconciledPart:

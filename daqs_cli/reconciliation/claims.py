@@ -32,6 +32,8 @@ from daqs_cli.types.lists import Items
 
 # Reliabilities come from rows that have a duplicate; this many fix them to about 0.003.
 SAMPLED_DUPLICATE_ROWS = 40_000
+SAMPLED_CELLS = 2_000_000  # with more than 50 columns, fewer rows are drawn
+LEAST_SAMPLED_DUPLICATE_ROWS = 10_000  # which still fix them to about 0.006
 SAMPLED_LONE_ROWS = 5_000  # these show only a column's layout and common values, so fewer do
 # Enough that a small source shows a day above 12, and so its date order.
 SAMPLED_ROWS_PER_SOURCE = 20
@@ -91,11 +93,14 @@ class Claims:
         by_source = Counter(dict(zip(self.sources, np.bincount(self.source).tolist(), strict=True)))
         return RowCounts(int((~self.has_duplicates).sum()), by_source)
 
-    def drawn(self, counts: RowCounts, keep: pa.Array | None = None) -> Array:
+    def drawn(self, counts: RowCounts, columns: int, keep: pa.Array | None = None) -> Array:
         """Which entities are sampled: some by the hash of their ids, and those in `keep`."""
+        wanted = min(
+            SAMPLED_DUPLICATE_ROWS, max(SAMPLED_CELLS // max(columns, 1), LEAST_SAMPLED_DUPLICATE_ROWS)
+        )
         rate = np.where(
             self.has_duplicates,
-            SAMPLED_DUPLICATE_ROWS / max(counts.by_source.total() - counts.lone, 1),
+            wanted / max(counts.by_source.total() - counts.lone, 1),
             SAMPLED_LONE_ROWS / max(counts.lone, 1),
         )
         of_source = np.array([counts.by_source[source] for source in self.sources])
@@ -106,7 +111,7 @@ class Claims:
         return chosen if keep is None else chosen | mask(pc.is_in(self.ids, keep))
 
     def sample(self, keep: pa.Array | None = None) -> "Claims":
-        return self.of_entities(self.drawn(self.row_counts(), keep))
+        return self.of_entities(self.drawn(self.row_counts(), len(self.values), keep))
 
     def of_entities(self, chosen: Array) -> "Claims":
         return self._of_rows(chosen, np.flatnonzero(chosen[self.entity]))

@@ -94,7 +94,7 @@ def golden_and_summary(
         parts = sorted_distinct(np.append(0, part_of)).tolist()
         return flat_parallel_map(lambda part: look(claims_of(part_of == part)), parts)
 
-    sample = claims_of(keys.drawn(keys.row_counts()))
+    sample = claims_of(keys.drawn(keys.row_counts(), values.num_columns))
     model = learn_from_sample(sample, surveyed(sample, schema, visit), workload, schema)
     release_memory()
     goldens, figures, unmerged = zip(*visit(partial(reconcile_part, model)), strict=True)

@@ -93,7 +93,7 @@ def learn_rules(
                 rule,
                 bool(stated),
                 layout.separators.get(name, BETWEEN_VALUES),
-                decimal_mark_of(sample.values[name]),
+                decimal_mark_of(sample.values[name]) if rule in (SUM, MIN, MAX) else ".",
                 currencies.get(name) if name in layout.amounts else None,
             )
     return rules, notes

@@ -21,6 +21,7 @@ from daqs_cli.runs.decisions import OTHER_ENTITY, Chains, Decision
 from daqs_cli.runs.folder import CORRECTIONS, FLAGS, RunFolder
 from daqs_cli.runs.ids import parse_id
 from daqs_cli.runs.results import Results
+from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.model import Schema
 from daqs_cli.stored import load_dataclass
 from daqs_cli.wording import excerpt
@@ -73,7 +74,8 @@ class FinishedRun:
             return learn_model(index_claims(folder.claims), folder.workload, schema)
         sources = pa.array(list(state.index.sources)).take(state.index.tables)
         keys = index_claims(pa.table({"entity": state.ids, "source": sources}))
-        drawn = keys.drawn(keys.row_counts())
+        attributes = {name for some in attributes_of(self.schema).values() for name in some.values()}
+        drawn = keys.drawn(keys.row_counts(), len(attributes))
         sample = index_claims(folder.claims_at(np.flatnonzero(drawn[keys.entity])))
         consent = folder.read(FLAGS, partial(load_dataclass, Consent))
         return learn_from_sample(sample, consent, folder.workload, self.schema)

@@ -17,6 +17,7 @@ from daqs_cli.tables.table import SEPARATOR_NAMES
 BATCH_BYTES = (
     8_000_000  # in smaller batches, threads spend their time handing each other the interpreter lock
 )
+BATCH_BYTES_PER_COLUMN = 150_000  # so a wide table has larger batches, up to four times
 BATCHES_PER_CORE = 2  # encoded before any is written; the rest of a large file waits, which saves memory
 
 Pieces = Iterator[bytes | memoryview]
@@ -61,7 +62,8 @@ def table_pieces(
 
 
 def in_batches(table: pa.Table, lines_of: Callable[[pa.RecordBatch], pa.StringArray]) -> Pieces:
-    rows = BATCH_BYTES * len(table) // max(table.nbytes, 1) + 1
+    size = max(BATCH_BYTES, min(table.num_columns * BATCH_BYTES_PER_COLUMN, 4 * BATCH_BYTES))
+    rows = size * len(table) // max(table.nbytes, 1) + 1
     starts, at_once = range(0, len(table), rows), BATCHES_PER_CORE * pa.cpu_count()
 
     def lines_from(start: int) -> pa.StringArray:
@@ -73,7 +75,7 @@ def in_batches(table: pa.Table, lines_of: Callable[[pa.RecordBatch], pa.StringAr
 
 
 def as_text(column: pa.Array) -> pa.StringArray:
-    text = column.cast(pa.string())
+    text = column if column.type == pa.string() else column.cast(pa.string())
     return text.fill_null("") if text.null_count else text
 
 
