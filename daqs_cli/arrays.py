@@ -1,7 +1,5 @@
 """The array operations that stand in for loops over rows."""
 
-import ctypes
-import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -78,13 +76,6 @@ def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Futu
         future = pool.submit(function, *arguments)
         del arguments  # so that they are freed when the work ends
         yield future
-
-
-def release_memory() -> None:
-    """Arrow and numpy each keep what they have freed, where neither the other nor a new thread can use it."""
-    pa.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, flat_parallel_map, release_memory, sorted_distinct, whole
+from daqs_cli.arrays import Array, flat_parallel_map, sorted_distinct, whole
 from daqs_cli.reconciliation.claims import Claims, index_claims
 from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed, surveyed
 from daqs_cli.reconciliation.lone import LoneRows
@@ -25,6 +25,7 @@ from daqs_cli.tables.write.formats import as_text
 
 PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
 PART_BYTES = 36_000_000  # a part is copied some four times as it is worked on
+COLUMN_BYTES = 16_000_000  # the copies of a larger one would each need new pages from the system
 LEAST_PART_ROWS = 50_000  # however wide they are, since each column of a part costs some milliseconds
 
 
@@ -70,6 +71,16 @@ class _Filtered(Mapping[str, pa.Array]):
         return len(self._columns)
 
 
+def _part_count(values: pa.Table) -> int:
+    """Where there are several, as many for each core."""
+    widest = max((column.nbytes for column in values.columns), default=0)
+    by_size = min(
+        max(values.nbytes // PART_BYTES, widest // COLUMN_BYTES), len(values) // LEAST_PART_ROWS - 1
+    )
+    count, cores = max(len(values) // PART_ROWS, by_size) + 1, pa.cpu_count()
+    return count if count < cores else count + -count % cores
+
+
 def part_numbers(entity: Array, count: int) -> Array:
     """The part of each entity, given each row's entity: runs of entities with about as many rows."""
     sizes = np.bincount(entity)
@@ -81,11 +92,7 @@ def golden_and_summary(
 ) -> tuple[pa.Table, dict[str, Any], Model]:
     """For claims from `stack_claims`."""
     keys, values = index_claims(table.select(OWN_COLUMNS)), table.drop_columns(list(OWN_COLUMNS))
-    count = (
-        max(len(table) // PART_ROWS, min(values.nbytes // PART_BYTES, len(table) // LEAST_PART_ROWS - 1)) + 1
-    )
-    cores = pa.cpu_count()
-    part_of = part_numbers(keys.entity, count if count < cores else count + -count % cores)
+    part_of = part_numbers(keys.entity, _part_count(values))
 
     def claims_of(chosen: Array) -> Claims:
         return replace(keys.of_entities(chosen), values=_Filtered(values, pa.array(chosen[keys.entity])))
@@ -96,9 +103,8 @@ def golden_and_summary(
 
     sample = claims_of(keys.drawn(keys.row_counts(), values.num_columns))
     model = learn_from_sample(sample, surveyed(sample, schema, visit), workload, schema)
-    release_memory()
+    pa.default_memory_pool().release_unused()  # Arrow would keep what matching has freed from new threads
     goldens, figures, unmerged = zip(*visit(partial(reconcile_part, model)), strict=True)
-    release_memory()
     # A part lacks the spare columns that it left empty.
     golden = pa.concat_tables(goldens, promote_options="default")
     names = [name for name in ("entity", *model.attributes) if name in golden.column_names]
