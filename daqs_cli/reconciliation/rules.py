@@ -25,7 +25,7 @@ from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.candidates.survivorship import times_of
 from daqs_cli.reconciliation.cells import SURVIVES, Cells
 from daqs_cli.reconciliation.claims import Claims
-from daqs_cli.strings import lengths
+from daqs_cli.strings import first_filled, lengths
 from daqs_cli.types.amounts import MOST_DIGITS, Amounts, decimal_mark_of
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, KEEP_RULES, KEY, RECENCY, Column
 from daqs_cli.types.dates import parse_times
@@ -47,6 +47,7 @@ class Rule:
     separator: str = BETWEEN_VALUES
     decimal_mark: str = "."
     currency: str | None = None  # the column that has the currency of a sum
+    main_key: str | None = None  # the column by which the sources of a key tell their oldest record
 
 
 @dataclass(frozen=True)
@@ -95,8 +96,18 @@ def learn_rules(
                 layout.separators.get(name, BETWEEN_VALUES),
                 decimal_mark_of(sample.values[name]) if rule in (SUM, MIN, MAX) else ".",
                 currencies.get(name) if name in layout.amounts else None,
+                _main_key(sample, attributes, name) if rule == SURVIVING else None,
             )
     return rules, notes
+
+
+def _main_key(sample: Claims, attributes: Sequence[Attribute], name: str) -> str:
+    """The first key in a source of this one, so that a record's keys all come from one row."""
+    keys = sorted(
+        (each for each in attributes if each.identifies_rows), key=lambda each: each.column.role != KEY
+    )
+    users = sample.sources_of(name)
+    return next((each.name for each in keys if (sample.sources_of(each.name) & users).any()), name)
 
 
 def _implied(attribute: Attribute, layout: Layout, created: bool) -> str | None:
@@ -146,7 +157,7 @@ def apply_rule(claims: Claims, cells: Cells, rule: Rule, times: RowTimes) -> Cel
     if not len(rows):
         return cells
     if rule.name == SURVIVING:
-        return _surviving(claims, cells, rows, times)
+        return _surviving(claims, cells, rule, rows, times)
     if rule.name == ALL:
         return _united(cells, rule, rows, times)
     return (
@@ -171,7 +182,7 @@ def by_seniority(group: Array, created: Array, keys: pa.Array, oldest_first: boo
     return to_numpy(pc.sort_indices(ages, order)).astype(int)
 
 
-def _surviving(claims: Claims, cells: Cells, rows: Array, times: RowTimes) -> Cells:
+def _surviving(claims: Claims, cells: Cells, rule: Rule, rows: Array, times: RowTimes) -> Cells:
     """A number that is compared may be mistyped, so there the age only settles a tie."""
     found, entity = cells.found, claims.entity[rows]
     if cells.attribute.column.role != KEY:
@@ -179,7 +190,8 @@ def _surviving(claims: Claims, cells: Cells, rows: Array, times: RowTimes) -> Ce
         rows, entity = rows[tied], entity[tied]
         several = entity[1:][(entity[1:] == entity[:-1]) & (np.diff(found.of_row[rows]) != 0)]
         rows = rows[group_any(several, found.size)[entity]]
-    keys = claims.values[cells.attribute.name].take(rows)
+    name = cells.attribute.name
+    keys = first_filled(*(claims.values[each].take(rows) for each in (rule.main_key or name, name)))
     rows = rows[by_seniority(claims.entity[rows], times.created[rows], keys)]
     best = rows[run_starts(claims.entity[rows])]
     return cells.ruled(claims.entity[best], found.of_row[best], SURVIVES)

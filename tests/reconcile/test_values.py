@@ -377,16 +377,16 @@ def test_a_remark_among_the_other_emails_of_the_input_stays():
 
 def test_the_key_is_that_of_the_oldest_record_and_its_row_wins_the_ties():
     claims = """
-        entity,source,id,created,plan
-        1,s,10,,gold
-        1,s,9,,basic
-        2,s,11,2021-05-01,gold
-        2,s,12,2019-05-01,basic
+        entity,source,id,code,created,plan
+        1,s,10,a,,gold
+        1,s,9,b,,basic
+        2,s,11,c,2021-05-01,gold
+        2,s,12,d,2019-05-01,basic
     """
-    golden = records(reconcile(claims, id="identifier:key", created="date:carried"))
-    assert [(each["id"], each["plan"], each["other_ids"]) for each in golden.values()] == [
-        ("9", "basic", "10"),
-        ("12", "basic", "11"),
+    golden = records(reconcile(claims, id="identifier:key", code="identifier:key", created="date:carried"))
+    assert [(each["id"], each["code"], each["plan"], each["other_ids"]) for each in golden.values()] == [
+        ("9", "b", "basic", "10; a"),
+        ("12", "d", "basic", "11; c"),
     ]
 
 
