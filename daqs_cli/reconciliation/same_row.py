@@ -17,6 +17,7 @@ from daqs_cli.arrays import (
     in_longer_run,
     parallel_map,
     pick,
+    ranks,
     run_numbers,
     run_starts,
 )
@@ -32,9 +33,9 @@ ROWS_PRICED = 8  # of an entity's different addresses; each takes a pass over al
 def break_ties(
     claims: Claims, cells: Mapping[str, Cells], times: Array | None
 ) -> tuple[dict[str, Cells], Array]:
-    """Give an entity's ties to one row: the newest, else that of the surviving key, else by hash.
+    """Give an entity's ties to one row: the newest, else by hash. Also returns each row's rank in that.
 
-    Also returns each row's rank in that.
+    Undated, the row of the surviving key is the oldest: it keeps its balance, but not its phone or address.
     """
     tied = dict(zip(cells, parallel_map(_tied_with_default, cells.values()), strict=True))
     has_tie = np.zeros(len(claims.ids), bool)
@@ -48,13 +49,17 @@ def break_ties(
     for each in cells.values():
         if (keyed := each.settled_by == SURVIVES).any():
             survives |= keyed[entity] & (each.found.of_row[rows] == each.default[entity])
-    merits = [content, survives] if times is None else [content, survives, times[rows]]
-    preference[rows[np.lexsort(merits)]] = np.arange(len(rows))
+    dates, beside_key = [] if times is None else [times[rows]], preference
+    preference[rows] = ranks(np.lexsort([content, ~survives, *dates]))
+    if survives.any():
+        beside_key = np.zeros_like(preference)
+        beside_key[rows] = ranks(np.lexsort([content, survives, *dates]))
 
     def decided(name: str) -> Cells:
         found, candidates = cells[name].found, tied[name]
         backing = rows[found.of_row[rows] >= 0]
-        backing_rank = group_max(found.of_row[backing], preference[backing], len(found), -1)[candidates]
+        rank = preference if cells[name].attribute.contact else beside_key
+        backing_rank = group_max(found.of_row[backing], rank[backing], len(found), -1)[candidates]
         best = best_of(found.entity[candidates], found.size, backing_rank)
         default = cells[name].default.copy()
         default[group_any(found.entity[candidates], found.size)] = candidates[best[best >= 0]]

@@ -405,3 +405,16 @@ def test_a_gap_in_an_address_is_filled_first_from_a_row_with_its_street():
     """
     record = records(reconcile(claims, street="street", zip="postcode", state="region"))["1"]
     assert record == {"street": "5 Canal Street", "zip": "02928", "state": "RI"}
+
+
+def test_a_tie_of_contact_details_goes_against_the_oldest_key():
+    rows = [f"{at},s,{at}1,617-555-01{at}1\n{at},s,{at}2,617-555-01{at}2" for at in range(1, 9)]
+    result = reconcile("\n".join(["entity,source,id,tel", *rows]), id="identifier:key", tel="phone")
+    assert column(result, "tel") == [f"617-555-01{at}2" for at in range(1, 9)]
+
+
+@pytest.mark.parametrize(
+    ("header", "named", "unnamed"), [("first", "Emily", "BABYGIRL"), ("name", "Emily Ray", "Baby Girl Ray")]
+)
+def test_a_name_beats_what_a_child_was_called_before(header, named, unnamed):
+    assert merged(header, NAMES[header], named, unnamed, unnamed) == {header: named}

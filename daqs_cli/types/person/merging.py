@@ -1,7 +1,7 @@
 """Merging people's names: the best spelling, initials, and the layout of the first file."""
 
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, pick, positions, put, string_bytes
-from daqs_cli.strings import Parts, extract, fold, join_filled, lengths, matches, squash
+from daqs_cli.strings import Parts, any_of, extract, fold, join_filled, lengths, matches, squash, word_list
 from daqs_cli.types.base import Abbreviation, ValueType, case_ranks
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, Column
 from daqs_cli.types.filler import is_placeholder
@@ -19,6 +19,7 @@ from daqs_cli.types.layout import Columns, Join, LayoutPlan, Split, StackedRows,
 from daqs_cli.types.person.couples import AND, ONE_OF_A_COUPLE, PARTNER, OrderPartners, split_with_partner
 from daqs_cli.types.person.measures import nickname_groups
 from daqs_cli.types.person.named_emails import NAME_LABELS
+from daqs_cli.types.person.others import unnamed_children
 from daqs_cli.types.person.parsing import (
     NAME_PARTS,
     PARTICLE,
@@ -66,12 +67,30 @@ def _stands_for(word: pa.Array, full: pa.Array) -> Array:
     return _same(word, full) | _same(word, pc.utf8_slice_codeunits(full, 0, 1))
 
 
+def _is_unnamed(given: pa.Array) -> Array:
+    """Baby Girl, until she has a name."""
+    return _where_a_child(given, lambda some: unnamed_children(some)[0])
+
+
+def _is_unnamed_in_full(names: pa.Array) -> Array:
+    return _where_a_child(names, lambda some: _is_unnamed(split_name(some)["given_name"]))
+
+
+def _where_a_child(names: pa.Array, test: Callable[[pa.Array], Array]) -> Array:
+    found = matches(squash(names), any_of(word_list("unnamed_children")))
+    found[found] = test(names.filter(found))
+    return found
+
+
 TYPES = {
-    "given_name": ValueType(abbreviations=(ONE_OF_A_COUPLE,), has_typos=True, dictionaries=("given_name",)),
+    "given_name": ValueType(
+        abbreviations=(ONE_OF_A_COUPLE,), impersonal=_is_unnamed, has_typos=True, dictionaries=("given_name",)
+    ),
     "family_name": ValueType(case_ranks=_surname_case_ranks, has_typos=True, dictionaries=("family_name",)),
     "full_name": ValueType(
         case_ranks=_surname_case_ranks,
         inverted=INVERTED,
+        impersonal=_is_unnamed_in_full,
         abbreviations=(
             ONE_OF_A_COUPLE,
             Abbreviation(lambda names: matches(names, ONE_WORD_OR_AN_INITIAL), _shortens_name),
