@@ -1,6 +1,7 @@
 """Statistics of rows that name no person: firms among people, and people whom a mailbox names."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from operator import contains
 
 import numpy as np
@@ -255,10 +256,14 @@ class MailboxOwners:
         if not self.names:
             return records
         rows, keys = _with_email_and_date(records)
-        known = np.array(list(map(int, self.names)), np.uint64)
+        known, names = self._as_arrays
         owned = is_among(keys, known)
         at = positions(pa.array(keys[owned]), pa.array(known))
-        return records.with_values("given_name", rows[owned], pa.array(self.names.values()).take(at))
+        return records.with_values("given_name", rows[owned], names.take(at))
+
+    @cached_property
+    def _as_arrays(self) -> tuple[Array, pa.Array]:
+        return np.array(list(map(int, self.names)), np.uint64), pa.array(self.names.values())
 
 
 def _owners(rows: pa.Table) -> dict[str, str]:

@@ -72,7 +72,12 @@ def _without_former_surname(cells: Cells) -> tuple[Cells, Name]:
 def _given_and_middle(cells: Cells) -> Name:
     names, titles, _ = strip_titles(cells.values)
     names = pc.replace_substring_regex(names, _TRAILING_TITLES, "")
-    parts = split_given_names(pc.replace_substring_regex(names.fill_null(""), _SERVANT_OF, r"Abdul-\1"))
+    joined = rewrite(
+        names,
+        matches(names, "(?i)^abd"),
+        lambda some: pc.replace_substring_regex(some, _SERVANT_OF, r"Abdul-\1"),
+    )
+    parts = split_given_names(joined.fill_null(""))
     whole = clean_name(cells.values)
     unnamed, places = unnamed_children(names)
     filler = unnamed | mask(whole.is_null()) | mask(pc.is_in(whole, pa.array(word_list("honorifics"))))
