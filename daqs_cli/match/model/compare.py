@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.arrays import Array, pack, parallel_map, unpack
 from daqs_cli.match import tuning
 from daqs_cli.match.model.profiles import Holdings, Profiles
 from daqs_cli.match.prepare.fields import Field
@@ -73,6 +73,12 @@ def _value_pairs(holdings: Holdings, left: Array, right: Array) -> tuple[Array, 
     return pair, share, ours[our_slot, pair], theirs[their_slot, pair]
 
 
+def _distinct(pairs: Pairs) -> tuple[Pairs, Array]:
+    """Each pair of values once, and where each of the given pairs is among those."""
+    packed, which = np.unique(pack(pairs.left, pairs.right), return_inverse=True)
+    return Pairs(pairs.values, *unpack(packed)), which
+
+
 def _levels(field: Field, pairs: Pairs) -> Array:
     """The first level whose test each pair passes. It is spared the later ones."""
     levels, unsettled = np.full(len(pairs.left), DIFFERENT, np.int8), np.arange(len(pairs.left))
@@ -113,10 +119,13 @@ def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> 
         pair, share, ours, theirs = _value_pairs(holdings, left, right)
         against = np.array([each.against for each in comparison_levels(field.measure)])
         level, unequal = np.zeros(len(pair), np.int8), np.flatnonzero(ours != theirs)
+        which: Array | slice = slice(None)
         pairs = Pairs(field.values, ours.take(unequal), theirs.take(unequal))
-        level[unequal] = _levels(field, pairs) % np.int8(len(against))
+        if profiles.rows is not None:  # the parts of one large entity bring the same values again and again
+            pairs, which = _distinct(pairs)
+        level[unequal] = _levels(field, pairs)[which] % np.int8(len(against))
         if field is records.name_field and len(unequal):
-            near = unequal[pairs.cosine >= tuning.LEAST_LIKENESS]
+            near = unequal[pairs.cosine[which] >= tuning.LEAST_LIKENESS]
             sharers[pair[near]] = field.values.words.sharers(ours[near], theirs[near])
         for other in (item for item in everything if item[0].name in field.measure.mistaken_for):
             far, hashes = unequal[against.take(level.take(unequal))], field.values.hashes
