@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from daqs_cli.strings import holding, matches, null_where, replaced
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import Column, column_class
-from daqs_cli.types.filler import without_markers
+from daqs_cli.types.filler import is_marker, without_markers
 from daqs_cli.types.kinds import KIND, KIND_OF, kinds_of_names
 from daqs_cli.types.measure import Measure
 from daqs_cli.types.organizations import TEXT
@@ -84,7 +84,7 @@ def group_pieces(attributes: Mapping[str, str], group: Evidence) -> list[Piece]:
     """`attributes` has each column's name in the shared layout. Pieces with no value are left out."""
     if _is_long_text(*group[0]):  # cleaning a few twice costs less than finding them
         ((column, written),) = group
-        cells = Cells(np.arange(len(written)), TEXT.clean(written))
+        cells = Cells(np.arange(len(written)), null_where(TEXT.clean(written), is_marker(written)))
         return _with_values([Piece(attributes.get(column.name, column.name), TEXT.name, cells)])
     encoded = [
         (column, attributes.get(column.name, column.name), _without_markers(Cells.of(cells)))

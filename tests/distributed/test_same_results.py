@@ -95,9 +95,9 @@ def flattened(value, place=()):
 
 
 @pytest.mark.usefixtures("direct_shuffles")
-def test_a_run_keeps_ids_and_decisions_and_writes_the_same_folder(daqs, on_dask, tmp_path):
+def test_a_run_keeps_ids_and_decisions_and_writes_the_same_folder(daqs, on_dask, tmp_path, small_sample):
     options = ["--workload", ROOT / "configs/workload.yaml", "--previous", tmp_path / "before"]
-    assert daqs("run", *SAMPLE[:2], "-o", tmp_path / "before").code == 0
+    assert daqs("run", *small_sample[:2], "-o", tmp_path / "before").code == 0
     before = rows_of((tmp_path / "before/claims.csv").read_text())
     merged = Counter(row["entity"] for row in before[2:]).most_common(1)[0][0]
     twins = [row for row in before if row["entity"] == merged][:2]
@@ -111,8 +111,8 @@ def test_a_run_keeps_ids_and_decisions_and_writes_the_same_folder(daqs, on_dask,
     )
 
     alone, partitioned = tmp_path / "alone", tmp_path / "partitioned"
-    assert daqs("run", *SAMPLE, *options, "-o", alone).code == 0
-    assert "Obeyed 2 decisions" in daqs("run", *SAMPLE, *options, "-o", partitioned, *on_dask).out
+    assert daqs("run", *small_sample, *options, "-o", alone).code == 0
+    assert "Obeyed 2 decisions" in daqs("run", *small_sample, *options, "-o", partitioned, *on_dask).out
     after = rows_of((partitioned / "claims.csv").read_text())
     one, other = (after[before.index(row)]["entity"] for row in twins)
     assert after[0]["entity"] == after[1]["entity"] and one != other

@@ -3,6 +3,7 @@
 import pyarrow as pa
 import pytest
 
+from daqs_cli.types import terms
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.internet import names_in_mailboxes
 from daqs_cli.types.pieces import group_pieces
@@ -119,3 +120,12 @@ def test_the_order_of_name_columns_does_not_matter(step):
 def test_a_mailbox_shows_a_name(mailbox, known, found):
     names = names_in_mailboxes(*(pa.array([value]) for value in (mailbox, *known)))
     assert tuple(name[0].as_py() for name in names) == found
+
+
+def test_a_large_column_of_long_texts_is_cleaned_like_a_small_one(monkeypatch):
+    texts = pa.chunked_array([["A Long-Winded NOTE " * 30, "\\N"], ["#VALUE!", "A long winded note " * 30]])
+    expected = [("a long winded note " * 14)[:250].strip(), None, None]
+    for most in (1, 100):
+        monkeypatch.setattr(terms, "MOST_DESCRIPTIONS_BY_TRIGRAMS", most)
+        (piece,) = group_pieces({}, [(Column.of("about", "text"), texts)])
+        assert piece.cells.values.take(piece.cells.codes).to_pylist() == [*expected, expected[0]]

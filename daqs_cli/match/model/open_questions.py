@@ -70,7 +70,7 @@ class OpenQuestions:
         if "given_name" not in names:
             return pairs[:0]
         at = names.index("given_name")
-        pairs = self._not_borne_out(self._on(at, lambda level: level is LIKE_NAME, pairs), _is_ones_own)
+        pairs = self._not_borne_out(self._on(at, _is_like_name, pairs), _is_ones_own)
         at_home = np.setdiff1d(pairs, self._not_borne_out(pairs, _is_a_homes))
         return self._passing(at, like_siblings, at_home)
 
@@ -104,3 +104,7 @@ def _is_a_homes(field: Field) -> bool:
 
 def _is_reworded(level: Level) -> bool:
     return level.related > 0 and not level.extends
+
+
+def _is_like_name(level: Level) -> bool:
+    return level.name == LIKE_NAME.name  # a worker's levels are copies
