@@ -17,6 +17,7 @@ MOST_DISAGREEMENT = 8  # unbounded, "one entity" could come to mean any two rows
 LEAST_NEAR_AGREEMENT = 0.3  # clusters hold only the variants that were merged, and so understate them
 MOST_RENAMED = 0.25  # duplicates under an unlike name, for each under a like one
 MOST_OTHER_NAMES = 0.25  # the share of a person's duplicates that may have another given name, or surname
+LEAST_NAMESAKES_ALONE = 0.3  # times their starting rate, in a table that has only names
 RAREST_SEEN_U = 1e-4  # random pairs show a rarer likeness of names only where they are missed duplicates
 
 EM_ROUNDS = 6  # the weights move little after these

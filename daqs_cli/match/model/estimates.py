@@ -172,6 +172,10 @@ class Estimator:
                 unmatched * chance * self._credit(model, each, sample) / np.exp2(scored.crowding[each.name])
             )
             priors[each.name] = self._pair_prior(pairs.sum(), self.start.alternative_priors[each.name])
+            if self.records.name_field and self.records.has_one_field:
+                # Nothing shows a namesake under a respelt name, so their rate must not follow a low count.
+                least = tuning.LEAST_NAMESAKES_ALONE * self.start.alternative_priors[each.name]
+                priors[each.name] = max(priors[each.name], least)
             pairs /= mean_weight(np.maximum(unmatched, 1), chance)
             sharing = zip(scored.fields, model.shared[each.name], self.start.shared[each.name], strict=True)
             shared[each.name] = [_sharing(bits, pairs, now, start) for bits, now, start in sharing]
