@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from threading import local
 from typing import Any, TypeVar
 
@@ -40,8 +41,8 @@ def parallel_map(
 
     `array_size` is about that of the arrays on which the function works, where they may be small.
     """
-    items, alone = list(items), pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
-    if alone or len(items) < 2 or array_size < _WORTH_A_THREAD:
+    items, is_alone = list(items), pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
+    if is_alone or len(items) < 2 or array_size < _WORTH_A_THREAD:
         return [function(item) for item in items]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(function, items))
@@ -56,24 +57,25 @@ def longest_first(
     return [results[place] for place in ranks(order)]
 
 
+def alone(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a function so that it starts no threads of its own."""
+    before, _this_thread.works_alone = getattr(_this_thread, "works_alone", False), True
+    try:
+        return function(*arguments)
+    finally:
+        _this_thread.works_alone = before
+
+
 def flat_parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """If the items fill the cores, they start no threads of their own, as each would keep some memory."""
-
-    def alone(item: Item) -> Result:
-        before, _this_thread.works_alone = getattr(_this_thread, "works_alone", False), True
-        try:
-            return function(item)
-        finally:
-            _this_thread.works_alone = before
-
-    return parallel_map(alone if len(items) >= pa.cpu_count() else function, items)
+    """If the items fill the cores, more threads would only wait for each other."""
+    return parallel_map(partial(alone, function) if len(items) >= pa.cpu_count() else function, items)
 
 
 @contextmanager
 def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Future[Result]]:
     """Work that goes on beside the block, in the gaps that it leaves the cores."""
     with ThreadPoolExecutor(1) as pool:
-        future = pool.submit(function, *arguments)
+        future = pool.submit(alone, function, *arguments)
         del arguments  # so that they are freed when the work ends
         yield future
 

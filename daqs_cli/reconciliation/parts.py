@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, flat_parallel_map, sorted_distinct, whole
+from daqs_cli.arrays import Array, alone, flat_parallel_map, sorted_distinct, whole
 from daqs_cli.reconciliation.claims import Claims, index_claims
 from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed, surveyed
 from daqs_cli.reconciliation.lone import LoneRows
@@ -102,7 +102,8 @@ def golden_and_summary(
         return flat_parallel_map(lambda part: look(claims_of(part_of == part)), parts)
 
     sample = claims_of(keys.drawn(keys.row_counts(), values.num_columns))
-    model = learn_from_sample(sample, surveyed(sample, schema, visit), workload, schema)
+    # On a sample the steps are short, and threads would mostly hand each other the interpreter lock.
+    model = alone(learn_from_sample, sample, surveyed(sample, schema, visit), workload, schema)
     pa.default_memory_pool().release_unused()  # Arrow would keep what matching has freed from new threads
     goldens, figures, unmerged = zip(*visit(partial(reconcile_part, model)), strict=True)
     # A part lacks the spare columns that it left empty.
