@@ -16,8 +16,6 @@ from daqs_cli.match.blocking.selection import (
     price_of_match,
 )
 from daqs_cli.match.model.bits import probability
-from daqs_cli.match.model.compare import compare
-from daqs_cli.match.model.estimates import hoped_for
 from daqs_cli.match.model.profiles import record_profiles
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.store import Store
@@ -28,13 +26,14 @@ SCORED_PAIRS = 30_000  # one in a thousand of them is still a number to go by
 def pairs_to_score(store: Store, scorer: Scorer, sample: Sample, sampled_bits: Array) -> tuple[Array, Array]:
     signatures = Signatures.of(scorer)
     left, right = candidate_pairs(store, scorer, signatures, sample, sampled_bits)
-    if len(left) <= 2 * affordable(sample) or sample.records.has_one_field:
+    # Things in several tables may score low and yet be linked once they compete.
+    competing = sample.records.name_field is not None and store.sources.any()
+    if len(left) <= 2 * affordable(sample) or competing or sample.records.has_one_field:
         return left, right
     drawn = np.sort(mix(np.arange(SCORED_PAIRS)) % np.uint64(len(left))).astype(np.intp)
     records, (ours, theirs) = store.excerpt(left[drawn], right[drawn])
     own = scorer.on(records)
-    comparison = compare(records, record_profiles(records), ours, theirs)
-    bits = hoped_for(records, comparison, own.weigh(comparison, learning=True).bits)
+    bits = own.score(record_profiles(records), ours, theirs)
     prefilter = PreFilter.fitted(signatures if own is scorer else Signatures.of(own), ours, theirs, bits)
     matches = probability(sampled_bits)
     price = price_of_match(sample.per_row(matches), matches, len(store))
