@@ -24,8 +24,6 @@ from daqs_cli.tables.partitioned import map_parts
 from daqs_cli.wording import excerpt, some_of
 
 COLUMNS = ("entity", "column", "value")
-# A last, empty column tells an old copy of the file from one in which a line was deleted.
-EDITION = re.compile(r"\(edition (\d{1,9})\)")
 LINE_END = re.compile(rb"\r\0?\n|\r|\n")  # in UTF-16 too
 BLANK_BYTES = b" \t\0,;|"
 ANCHORS = 20  # records kept of an entity; enough to tell which part of it is the larger if it splits
@@ -41,8 +39,6 @@ class Correction:
     seen: tuple[str, ...] | None = None  # the values that the sources have had for the cell, once known
     former_ids: tuple[int, ...] = ()  # by which an older copy of the file names the entity
     lapsed: bool = False  # the entity or the column is not in this run
-    edition: int = 1  # the first of the file's that holds it
-    former_values: tuple[str, ...] = ()  # that an older copy has for the cell
 
     @property
     def cell(self) -> tuple[int, str]:
@@ -71,8 +67,6 @@ class StoredCorrection:
     seen: list[str]
     former_ids: list[int]
     lapsed: bool
-    edition: int = 1
-    former_values: list[str] = field(default_factory=list)
 
     def parsed(self) -> Correction:
         return Correction(
@@ -84,8 +78,6 @@ class StoredCorrection:
             tuple(self.seen),
             tuple(self.former_ids),
             self.lapsed,
-            self.edition,
-            tuple(self.former_values),
         )
 
 
@@ -102,33 +94,9 @@ def corrections_table(corrections: Sequence[Correction]) -> pa.Table:
     return pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
 
 
-def corrections_file(corrections: Sequence[Correction], kept: Sequence[Correction] = ()) -> pa.Table:
-    """The table with its edition, which is no earlier than that of any correction that the run has `kept`."""
-    table = corrections_table(corrections)
-    edition = max((each.edition for each in (*corrections, *kept)), default=0)
-    return table.append_column(f"(edition {edition})", pa.repeat("", len(table))) if corrections else table
-
-
-def read_corrections(
-    path: Path, index: RecordIndex, ids: Array, columns: Sequence[str], kept: Sequence[Correction]
-) -> list[Correction]:
-    """Those of the file, and those that were made after this copy of it. With no line, all are withdrawn."""
-    table = read_typed_table(path, COLUMNS, required=len(COLUMNS))
-    edition = max(
-        (int(found[1]) for name in table.column_names if (found := EDITION.fullmatch(name))), default=0
-    )
-    typed = parse_corrections(_typed_rows(path, table), index, ids, columns, kept, edition)
-    if not typed and not edition:
-        return []
-    newer = [each for each in kept if each.edition > edition]
-    outdated = {(*each.cell, value) for each in newer for value in each.former_values if edition}
-    typed = [each for each in typed if each.typed not in outdated]
-    cells = {each.cell for each in typed}
-    return typed + [each for each in newer if each.cell not in cells]
-
-
-def _typed_rows(path: Path, table: pa.Table) -> dict[str, dict[str, str]]:
+def typed_rows(path: Path) -> dict[str, dict[str, str]]:
     """The rows that say something, by the place that an error would name."""
+    table = read_typed_table(path, COLUMNS, required=len(COLUMNS))
     # The reader skips blank lines, but an editor counts them.
     lines = enumerate(LINE_END.split(path.read_bytes()), start=1)
     numbers = iter([number for number, line in lines if line.strip(BLANK_BYTES)][1:])
@@ -147,13 +115,10 @@ def parse_corrections(
     ids: Array,
     columns: Sequence[str],
     kept: Sequence[Correction],
-    edition: int = 0,
 ) -> list[Correction]:
     """The rows as corrections of the run that has these ids and golden columns, and kept these before."""
     members = members_of(ids, [parse_id(row["entity"]) for row in rows.values()])
     same = {each.typed: each for each in kept}
-    earlier = {each.cell: (*each.former_values, each.value) for each in kept}
-    next_edition = 1 + max([edition, *(each.edition for each in kept)])
     by_former_id = {entity: each for each in kept for entity in (*each.former_ids, each.entity)}
     known_columns = list(dict.fromkeys([*columns, *(each.column for each in kept)]))
     corrections = []
@@ -168,10 +133,9 @@ def parse_corrections(
                 raise DaqsError(f"unknown entity {excerpt(row['entity'])}; take an id from golden.csv")
             column = find_name(row["column"].strip(), known_columns, "column")
             notes = {name: cell for name, cell in row.items() if cell and name not in COLUMNS}
-            if any(name.removeprefix("column_").isdecimal() or EDITION.fullmatch(name) for name in notes):
+            if any(name.removeprefix("column_").isdecimal() for name in notes):
                 raise DaqsError("a cell has no header; put a value that holds a comma in quotes")
-        new = Correction(entity, column, row["value"].strip(), records=records, edition=next_edition)
-        new = replace(new, former_values=tuple(old for old in earlier.get(new.cell, ()) if old != new.value))
+        new = Correction(entity, column, row["value"].strip(), records=records)
         corrections.append(replace(same.get(new.typed, new), notes=notes))
     return corrections
 

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli.errors import DaqsError
-from daqs_cli.runs.corrections import anchors, corrections_file, parse_corrections
+from daqs_cli.runs.corrections import anchors, corrections_table, parse_corrections
 from daqs_cli.runs.decisions import OTHER_ENTITY, Decision, check_consistent, ends_of, latest, parse_verdict
 from daqs_cli.runs.folder import CORRECTIONS, REVIEW, SCHEMA, RunFolder
 from daqs_cli.runs.ids import parse_id
@@ -60,7 +60,7 @@ def correct(opened: RunFolder, entity: int | str, column: str, value: str | None
         notes = {name: cell for each in earlier if each.cell == new.cell for name, cell in each.notes.items()}
         others = [each for each in earlier if each.cell != new.cell]
         corrections = others if value is None else [*others, replace(new, notes=notes)]
-        _write(folder.path / CORRECTIONS, corrections_file(corrections, [*state.corrections, *earlier]))
+        _write(folder.path / CORRECTIONS, corrections_table(corrections))
 
 
 def split(opened: RunFolder, record: str) -> None:

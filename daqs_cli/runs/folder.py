@@ -20,7 +20,8 @@ from daqs_cli.runs.corrections import (
     Correction,
     claimed_values,
     corrections_table,
-    read_corrections,
+    parse_corrections,
+    typed_rows,
 )
 from daqs_cli.runs.decisions import Decision
 from daqs_cli.runs.departed import NOBODY
@@ -210,8 +211,8 @@ class RunFolder:
     def read_corrections(self) -> list[Correction]:
         """Those of corrections.csv as it is now."""
         state = self.state
-        known = state.index, state.ids, state.golden_columns, state.corrections
-        return self.read(CORRECTIONS, lambda path: read_corrections(path, *known) if path.exists() else [])
+        rows = self.read(CORRECTIONS, lambda path: typed_rows(path) if path.exists() else {})
+        return parse_corrections(rows, state.index, state.ids, state.golden_columns, state.corrections)
 
     def with_values_seen(self, corrections: list[Correction]) -> list[Correction]:
         """A correction that was typed since the run answers the values which that run's sources had."""

@@ -14,7 +14,7 @@ from daqs_cli.errors import DaqsError
 from daqs_cli.match.store import InMemory, Store
 from daqs_cli.runs import folder as names
 from daqs_cli.runs.continuation import Resolved
-from daqs_cli.runs.corrections import corrections_file
+from daqs_cli.runs.corrections import corrections_table
 from daqs_cli.runs.drafts import Contents, Drafts
 from daqs_cli.runs.folder import FORMAT_VERSION, RunFolder, check_unchanged
 from daqs_cli.runs.outcome import Outcome
@@ -164,10 +164,7 @@ def _typed_tables(
     Each old file that is taken over in this way is entered in `expendable`.
     """
     resolved = outcome.resolved
-    tables = {
-        names.REVIEW: outcome.table(names.REVIEW),
-        names.CORRECTIONS: corrections_file(outcome.corrections),
-    }
+    tables = {name: outcome.table(name) for name in (names.REVIEW, names.CORRECTIONS)}
     if own is None or not _continues(outcome, own):
         return tables
     found = {name: checksum(own.path / name) for name in tables}
@@ -183,9 +180,7 @@ def _typed_tables(
         )
     with suppress(DaqsError):
         if (corrections := own.read_corrections()) != own.corrections:
-            tables[names.CORRECTIONS] = corrections_file(
-                resolved.corrections(corrections), outcome.corrections
-            )
+            tables[names.CORRECTIONS] = corrections_table(resolved.corrections(corrections))
             too_late.append(names.CORRECTIONS)
         expendable[names.CORRECTIONS] = found[names.CORRECTIONS]
     for name in too_late:

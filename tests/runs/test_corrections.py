@@ -98,24 +98,3 @@ def test_the_last_line_counts_and_a_chosen_value_has_not_lost():
         "email": ["B@x", "d@x"],
         "other_emails": ["c@x", "b@x"],
     }
-
-
-def test_an_old_copy_of_the_file_withdraws_nothing_newer_but_a_deleted_line_does(office):
-    one, other, third = (office.id_of(customer(at)) for at in (3, 14, 15))
-    file = office.out / "corrections.csv"
-    office.correct(f"{one},street,1 New Road")
-    office.run(customers(20))
-    old_copy = file.read_text("utf-8")
-    file.write_text(old_copy.replace("New Road", "Newer Road") + f"{other},street,2 Mill Lane\n", "utf-8")
-    office.run(customers(20))
-
-    def streets_after(text):
-        file.write_text(text, "utf-8")
-        office.run(customers(20))
-        return [office.golden()[entity]["street"] for entity in (one, other, third)]
-
-    assert streets_after(old_copy) == ["1 Newer Road", "2 Mill Lane", customer(15)["street"]]
-    first_copy = f"entity,column,value\n{third},street,3 Quay\n"
-    assert streets_after(first_copy) == ["1 Newer Road", "2 Mill Lane", "3 Quay"]
-    lines = [line for line in file.read_text("utf-8").splitlines(True) if "Quay" not in line]
-    assert streets_after("".join(lines)) == ["1 Newer Road", "2 Mill Lane", customer(15)["street"]]
