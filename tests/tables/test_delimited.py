@@ -7,6 +7,7 @@ import pytest
 
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables.read import quotes
+from daqs_cli.tables.read.content import utf8_text
 from daqs_cli.tables.read.files import read_table
 
 PEOPLE = [
@@ -258,3 +259,9 @@ def test_what_is_no_table_is_refused_by_its_kind(refusal, content, cause):
 def test_letters_far_into_a_plain_file_tell_its_encoding(rows, encoding, names):
     lines = ["id,name", *(f"{at},Ann Lee" for at in range(30_000)), *(f"0,{name}" for name in names * 3)]
     assert [row[1] for row in rows("\n".join(lines).encode(encoding))[-len(names) :]] == names
+
+
+def test_a_named_encoding_applies_to_stretches_that_look_like_ascii():
+    plain = "Ann,Boston\n" * 3_000
+    text = f"name,city\n{plain}山田,東京\n{plain}"
+    assert utf8_text(text.encode("iso-2022-jp"), "list.csv", "iso-2022-jp") == (text.encode(), "iso-2022-jp")

@@ -71,7 +71,8 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
     """The text as UTF-8 with no byte-order mark, and the encoding that it was in."""
     import chardet
 
-    telling = _without_plain_stretches(data)
+    # An encoding that the user names may write other letters in ASCII's bytes, as ISO-2022-JP does.
+    telling = _without_plain_stretches(data) if encoding in (None, "utf-8") else data
     if encoding is None:
         encoding = chardet.detect(
             telling,
