@@ -14,8 +14,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings, mix, to_numpy
+from daqs_cli.arrays import Array, to_numpy
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.schema.document import parse_schema
 from daqs_cli.schema.model import Schema, TableSchema
 from daqs_cli.schema.reuse import (

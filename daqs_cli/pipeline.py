@@ -294,10 +294,10 @@ def _outcome(
     job: Job, history: History, schema: Schema, own: RunFolder | None, draft: Callable[[Contents], None]
 ) -> Outcome:
     """`draft` gets the large files of a run folder as soon as they can be written."""
-    from daqs_cli.arrays import meanwhile
     from daqs_cli.runs.corrections import checked_against_sources, corrected
     from daqs_cli.runs.outcome import Outcome
     from daqs_cli.runs.saving import files_of_entities, files_of_records
+    from daqs_cli.threads import meanwhile
 
     tables = job.inputs.tables()
 

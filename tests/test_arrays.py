@@ -4,19 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daqs_cli.arrays import (
-    VALUES_PER_BATCH,
-    encode_hashes,
-    encode_strings,
-    even_slices,
-    hash_rows,
-    hash_strings,
-    is_among,
-    longest_first,
-    mix,
-    rank_in_run,
-    taken,
-)
+from daqs_cli.arrays import is_among, rank_in_run, taken
+from daqs_cli.hashing import encode_hashes, encode_strings, hash_rows, hash_strings, mix
+from daqs_cli.threads import VALUES_PER_BATCH, even_slices, longest_first
 
 
 @given(st.lists(st.text(max_size=30), max_size=20))

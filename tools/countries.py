@@ -8,7 +8,7 @@ from babel import Locale
 from babel.core import get_global
 from babel.localedata import exists
 
-from daqs_cli.strings import squash
+from daqs_cli.folding import squash
 
 LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl")  # beside each country's own
 HEAD = "# From Unicode CLDR, by tools/countries.py. Each ISO 3166 code, then its other spellings, squashed.\n"

@@ -11,12 +11,13 @@ from daqs_cli.classify.evidence import class_probabilities, matrix_of, network_i
 from daqs_cli.classify.features import Features
 from daqs_cli.classify.model import shipped_model
 from daqs_cli.classify.settings import Settings
+from daqs_cli.patterns import any_of
 from daqs_cli.schema.model import UNSET, ColumnSchema
-from daqs_cli.strings import any_of, word_list
 from daqs_cli.types.catalog import column_classes
 from daqs_cli.types.headers import header_evidence, purposes
 from daqs_cli.types.internet import NAMED_EMAIL
 from daqs_cli.types.lexicon import CLASS_LISTS
+from daqs_cli.word_lists import word_list
 
 OWN_THRESHOLD = 0.8  # the paper's overlap threshold, for dictionaries that the user brings
 

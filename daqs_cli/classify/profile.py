@@ -12,19 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import (
-    Array,
-    flat_parallel_map,
-    hash_rows,
-    hash_strings,
-    mask,
-    parallel_map,
-    sorted_distinct,
-    to_numpy,
-)
+from daqs_cli.arrays import Array, mask, sorted_distinct, to_numpy
 from daqs_cli.classify.statistics import describe
+from daqs_cli.hashing import hash_rows, hash_strings
 from daqs_cli.schema.model import UNSET, TableSchema
 from daqs_cli.tables.partitioned import SAMPLED_ROWS, Partitioned, in_parts, rows_at_hand
+from daqs_cli.threads import flat_parallel_map, parallel_map
 from daqs_cli.types.consent.answers import count_statuses
 from daqs_cli.types.consent.detection import may_hold_statuses
 from daqs_cli.types.filler import is_marker, is_placeholder

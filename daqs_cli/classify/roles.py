@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import pyarrow as pa
 
 from daqs_cli.classify.dates import DATE_CLASSES, birth_date_parts, birth_median
-from daqs_cli.strings import word_list
 from daqs_cli.types.catalog import CARRIED, CONSENT, EVIDENCE, KEY, RECENCY, column_class
 from daqs_cli.types.consent.detection import is_consent
 from daqs_cli.types.dates import parse_dates
@@ -15,6 +14,7 @@ from daqs_cli.types.headers import purposes, subjects, words_in
 from daqs_cli.types.identifiers import REPEATED_CODE
 from daqs_cli.types.person.measures import RELATED_NAME
 from daqs_cli.types.registry import RELATED_DETAILS
+from daqs_cli.word_lists import word_list
 
 KEY_REPEATED_SHARE = 0.05  # a key may repeat this little, through rows exported twice
 STAFF_DISTINCT_SHARE = 0.6  # a column of staff has fewer distinct values than this share

@@ -4,7 +4,8 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli.arrays import whole
-from daqs_cli.strings import lengths, matches
+from daqs_cli.patterns import matches
+from daqs_cli.strings import lengths
 from daqs_cli.tables.partitioned import rows_at_hand
 from daqs_cli.tables.table import Table
 from daqs_cli.types.headers import WORD_WEIGHTS, header_evidence

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 from distributed import Future
 
-from daqs_cli.arrays import Array, in_longer_run, mix, sorted_distinct, to_numpy
+from daqs_cli.arrays import Array, in_longer_run, sorted_distinct, to_numpy
 from daqs_cli.distributed.cluster import Cluster, ShuffleBlocks, grouped, shards_for
 from daqs_cli.distributed.frames import NUMBER
+from daqs_cli.hashing import mix
 from daqs_cli.match.blocking.keys import Key, block_pairs, blocks_and_records, memberships, pack_pairs
 from daqs_cli.match.blocking.prefilter import PreFilter, Signatures
 from daqs_cli.match.model.score import Scorer

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import hash_rows
 from daqs_cli.distributed.cluster import Cluster, runs_of, shards_for
 from daqs_cli.distributed.frames import numbered_frame
 from daqs_cli.distributed.partitions import DaskPartitions
 from daqs_cli.distributed.store import PartitionedStore
+from daqs_cli.hashing import hash_rows
 from daqs_cli.match.prepare.frames import frame_of, records_of
 from daqs_cli.match.prepare.records import (
     Layout,

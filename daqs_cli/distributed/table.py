@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from distributed import Future
 
-from daqs_cli.arrays import Array, hash_rows
+from daqs_cli.arrays import Array
 from daqs_cli.distributed.cluster import Cluster
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_rows
 from daqs_cli.tables.partitioned import Partitioned
 from daqs_cli.tables.write.atomic import move_all, refuse_overwriting
 from daqs_cli.tables.write.formats import encode_table

@@ -4,9 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, best_of, group_any, hash_strings, mask, run_numbers, run_starts, to_numpy
+from daqs_cli.arrays import Array, best_of, group_any, mask, run_numbers, run_starts, to_numpy
 from daqs_cli.export.golden import Golden, numbered
-from daqs_cli.strings import concatenated, first_filled, fold, join_filled, lengths, matches, rewrite
+from daqs_cli.folding import fold
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import matches
+from daqs_cli.strings import concatenated, first_filled, join_filled, lengths, rewrite
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.headers import lists_in
 from daqs_cli.types.lists import Items

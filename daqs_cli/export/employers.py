@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, best_of, encode, group_max, hash_rows, hash_strings, pick, texts_at
+from daqs_cli.arrays import Array, best_of, encode, group_max, pick, texts_at
 from daqs_cli.errors import DaqsError
 from daqs_cli.export.addressees import NAME_CLASSES
 from daqs_cli.export.golden import (
@@ -18,14 +18,17 @@ from daqs_cli.export.golden import (
     only_one,
     table_of,
 )
+from daqs_cli.hashing import hash_rows, hash_strings
 from daqs_cli.match.cluster import connect
 from daqs_cli.match.duplicates import find_duplicates
 from daqs_cli.match.prepare.statistics import prepare_records
+from daqs_cli.patterns import any_of, extract, matches
 from daqs_cli.schema.model import ORGANIZATION, Schema
-from daqs_cli.strings import any_of, extract, first_filled, lengths, matches, word_list
+from daqs_cli.strings import first_filled, lengths
 from daqs_cli.tables.table import Table, unique_names
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.registry import clean, value_type
+from daqs_cli.word_lists import word_list
 
 NAME, DOMAIN = "name", "domain"
 # A domain under more names is a provider's or a school's, unless one of them has most of its people.

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, group_max, mix, to_numpy, whole
+from daqs_cli.arrays import Array, encode, group_max, to_numpy, whole
+from daqs_cli.hashing import mix
 from daqs_cli.match.prepare.records import Records, cleaned_records
 from daqs_cli.reconciliation.consent.reach import golden_columns
 from daqs_cli.reconciliation.others import OTHERS

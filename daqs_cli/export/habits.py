@@ -8,15 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, commonest_first, encode, mask, positions, string_bytes, strings_from_bytes
+from daqs_cli.folding import squash
+from daqs_cli.patterns import matches
 from daqs_cli.reconciliation.consent.wording import opposite
-from daqs_cli.strings import (
-    concatenated,
-    holding,
-    lengths,
-    matches,
-    rewrite,
-    squash,
-)
+from daqs_cli.strings import concatenated, holding, lengths, rewrite
 from daqs_cli.types.catalog import CONSENT, Column
 from daqs_cli.types.consent.answers import is_plain_answer, read_flag
 from daqs_cli.types.consent.says import Says

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, best_of, group_any, group_max, hash_strings, parallel_map, run_starts
+from daqs_cli.arrays import Array, best_of, group_any, group_max, run_starts
 from daqs_cli.export.addressees import NAME_CLASSES, addressees
 from daqs_cli.export.golden import (
     STREET_CLASSES,
@@ -17,18 +17,22 @@ from daqs_cli.export.golden import (
     only_one,
     table_of,
 )
+from daqs_cli.hashing import hash_strings
 from daqs_cli.match.blocking.keys import block_pairs, pairs_within
 from daqs_cli.match.cluster import connect
 from daqs_cli.match.model.compare import SAME, compare, comparison_levels
 from daqs_cli.match.model.profiles import record_profiles
 from daqs_cli.match.prepare.records import Records
+from daqs_cli.patterns import any_of, matches
 from daqs_cli.reconciliation.consent.reach import is_dead
-from daqs_cli.strings import any_of, lengths, matches, word_list
+from daqs_cli.strings import lengths
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.address.parsing import ADDRESS_FIELDS
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.headers import header_kinds
 from daqs_cli.types.measure import Group
 from daqs_cli.types.registry import clean
+from daqs_cli.word_lists import word_list
 
 # A couple and a stepchild; one fewer if no two there share a name. More are an office, a care home or flats.
 MOST_SURNAMES_IN_A_HOME = 3

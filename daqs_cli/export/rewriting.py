@@ -7,10 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, group_any, hash_strings, is_among, mask, parallel_map, whole
+from daqs_cli.arrays import Array, group_any, is_among, mask, whole
 from daqs_cli.export.golden import Golden
 from daqs_cli.export.habits import as_the_source_writes
 from daqs_cli.export.refusals import unshown_refusals, with_email_stopped
+from daqs_cli.folding import is_garbled
+from daqs_cli.hashing import hash_strings
 from daqs_cli.match.prepare.records import cleaned_records
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.conform import conform, learn_layout
@@ -20,8 +22,9 @@ from daqs_cli.runs.corrections import in_force
 from daqs_cli.runs.results import Results
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.model import Schema
-from daqs_cli.strings import is_garbled, lengths
+from daqs_cli.strings import lengths
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.address.merging import addresses_among
 from daqs_cli.types.catalog import CARRIED, CONSENT, EVIDENCE, KEY, RECENCY, Column
 from daqs_cli.types.consent.answers import stances

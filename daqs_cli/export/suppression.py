@@ -7,26 +7,19 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import (
-    Array,
-    best_of,
-    group_max,
-    hash_strings,
-    is_among,
-    positions,
-    to_numpy,
-    whole,
-)
+from daqs_cli.arrays import Array, best_of, group_max, is_among, positions, to_numpy, whole
 from daqs_cli.export.addressees import NAME_CLASSES
 from daqs_cli.export.golden import Golden
+from daqs_cli.hashing import hash_strings
 from daqs_cli.match.doubts import DOUBTFUL
 from daqs_cli.match.lookup import Fits
 from daqs_cli.match.model.bits import probability
 from daqs_cli.match.prepare.records import cleaned_records
+from daqs_cli.patterns import matches
 from daqs_cli.reconciliation.consent.signals import listed_by_name
 from daqs_cli.runs.lookup import Lookup, as_text
 from daqs_cli.runs.results import Results
-from daqs_cli.strings import concatenated, join_filled, matches
+from daqs_cli.strings import concatenated, join_filled
 from daqs_cli.tables.table import Table, unique_names
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.consent.questions import question_of

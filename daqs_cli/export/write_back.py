@@ -5,20 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import (
-    Array,
-    encode,
-    group_any,
-    hash_strings,
-    is_among,
-    positions,
-    run_numbers,
-    run_starts,
-    whole,
-)
+from daqs_cli.arrays import Array, encode, group_any, is_among, positions, run_numbers, run_starts, whole
 from daqs_cli.errors import DaqsError, at
 from daqs_cli.export.golden import STREET_CLASSES, Golden, distinct_in, numbered
 from daqs_cli.export.rewriting import rewritten
+from daqs_cli.hashing import hash_strings
 from daqs_cli.reconciliation.consent.reach import is_dead
 from daqs_cli.reconciliation.rules import by_seniority, is_creation
 from daqs_cli.reconciliation.workload.model import find_name

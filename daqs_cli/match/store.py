@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from daqs_cli.arrays import Array, even_slices, parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.match.blocking.keys import (
     Key,
     Predicate,
@@ -23,6 +23,7 @@ from daqs_cli.match.model.profiles import Profiles, record_profiles
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.prepare.records import Filler, Records
 from daqs_cli.match.prepare.statistics import Statistics, storable
+from daqs_cli.threads import even_slices, parallel_map
 from daqs_cli.types.frequencies import ValueCounts
 
 

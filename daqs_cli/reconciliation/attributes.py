@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, pack, sorted_distinct, unpack
+from daqs_cli.arrays import Array, encode, mask, pack, sorted_distinct, unpack
+from daqs_cli.hashing import hash_strings
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.survey import Tally
 from daqs_cli.reconciliation.workload.model import Given

@@ -9,24 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import (
-    Array,
-    encode,
-    group_any,
-    hash_strings,
-    mask,
-    mix,
-    pack,
-    parallel_map,
-    ranks,
-    run_numbers,
-    to_numpy,
-    unpack,
-    whole,
-)
+from daqs_cli.arrays import Array, encode, group_any, mask, pack, ranks, run_numbers, to_numpy, unpack, whole
 from daqs_cli.errors import DaqsError, at
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.reconciliation.workload.model import find_name
 from daqs_cli.strings import starting_with
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.layout import unused_name
 from daqs_cli.types.lists import Items
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from daqs_cli.arrays import parallel_map
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.others import OTHERS
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.layout import Layout, LayoutPlan
 from daqs_cli.types.lists import BETWEEN_VALUES, Items, first_of_several

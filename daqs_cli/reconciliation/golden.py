@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, mask, parallel_map
+from daqs_cli.arrays import Array, encode, mask
 from daqs_cli.errors import DaqsError, at
 from daqs_cli.reconciliation.attributes import Attribute, learn_attribute
 from daqs_cli.reconciliation.candidates.gather import gather_candidates
@@ -29,6 +29,7 @@ from daqs_cli.reconciliation.truth.reliability import learn_trust
 from daqs_cli.reconciliation.workload.model import Given, Workload, find_name
 from daqs_cli.reconciliation.workload.queries import Query, comparisons_of, read_queries
 from daqs_cli.schema.model import Schema
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.layout import Layout
 from daqs_cli.wording import excerpt

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, parallel_map, positions, run_numbers, taken_or_empty, whole
+from daqs_cli.arrays import Array, positions, run_numbers, taken_or_empty, whole
 from daqs_cli.reconciliation.candidates.gather import undisputed_defects
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.cost.decision import BASELINES
@@ -15,6 +15,7 @@ from daqs_cli.reconciliation.cost.pricing import chance_wrong
 from daqs_cli.reconciliation.golden import Model
 from daqs_cli.reconciliation.result import Reconciliation
 from daqs_cli.reconciliation.summary import Figures, cell_counts, costliest_of, with_least_certain
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.consent.answers import opted_out
 
 

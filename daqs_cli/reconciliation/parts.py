@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, alone, flat_parallel_map, sorted_distinct, whole
+from daqs_cli.arrays import Array, sorted_distinct, whole
 from daqs_cli.reconciliation.claims import Claims, index_claims
 from daqs_cli.reconciliation.golden import Model, learn_from_sample, reconcile_conformed, surveyed
 from daqs_cli.reconciliation.lone import LoneRows
@@ -22,6 +22,7 @@ from daqs_cli.reconciliation.workload.model import Workload
 from daqs_cli.schema.attributes import OWN_COLUMNS
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.write.formats import as_text
+from daqs_cli.threads import alone, flat_parallel_map
 
 PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
 PART_BYTES = 36_000_000  # a part is copied some four times as it is worked on

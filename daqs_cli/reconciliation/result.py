@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, group_any, hash_strings, mix, parallel_map, whole
+from daqs_cli.arrays import Array, group_any, whole
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.reconciliation.cells import Cells
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.cost.decision import BASELINES, baseline_choices
@@ -22,6 +23,7 @@ from daqs_cli.reconciliation.summary import DECIMALS, Figures, figures_of, summa
 from daqs_cli.reconciliation.unmerged import Unmerged, count_unmerged
 from daqs_cli.reconciliation.workload.model import Workload
 from daqs_cli.tables.json_text import with_lists
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.layout import unused_name
 from daqs_cli.wording import excerpt
 

@@ -14,12 +14,12 @@ from daqs_cli.arrays import (
     encode,
     group_any,
     group_max,
-    hash_strings,
     pick,
     run_numbers,
     run_starts,
     to_numpy,
 )
+from daqs_cli.hashing import hash_strings
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.candidates.survivorship import times_of

@@ -13,18 +13,18 @@ from daqs_cli.arrays import (
     best_of,
     group_any,
     group_max,
-    hash_rows,
     in_longer_run,
-    parallel_map,
     pick,
     ranks,
     run_numbers,
     run_starts,
 )
+from daqs_cli.hashing import hash_rows
 from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.cells import SURVIVES, Cells
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.cost.pricing import Pricing, cost_breakdown
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.layout import Together
 
 ROWS_PRICED = 8  # of an entity's different addresses; each takes a pass over all entities

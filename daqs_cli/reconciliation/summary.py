@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.cells import Cells
@@ -17,6 +17,7 @@ from daqs_cli.reconciliation.cost.pricing import CostBreakdown, Pricing, break_e
 from daqs_cli.reconciliation.reasons import chosen_for_cost
 from daqs_cli.reconciliation.workload.model import Workload
 from daqs_cli.reconciliation.workload.queries import Query
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.consent.answers import opted_out
 
 DECIMALS = 6  # coarser than the rounding errors that the order of a sum brings

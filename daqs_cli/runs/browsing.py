@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask, taken
+from daqs_cli.folding import squash
 from daqs_cli.match.explain import score_pairs
 from daqs_cli.match.review import reason_for
 from daqs_cli.runs.cards import Card, ComparedField, card_of, compared, texts_of, words_of
@@ -26,7 +27,6 @@ from daqs_cli.runs.ids import members_of, parse_id
 from daqs_cli.runs.results import Results
 from daqs_cli.runs.review import DECIDED
 from daqs_cli.schema.attributes import attributes_of
-from daqs_cli.strings import squash
 from daqs_cli.types.catalog import EVIDENCE, KEY, Column
 
 MOST_ROWS = 30  # shown of one entity; more are not read by anybody

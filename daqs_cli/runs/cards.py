@@ -7,11 +7,12 @@ from functools import cached_property
 
 import pyarrow as pa
 
+from daqs_cli.folding import squash
 from daqs_cli.resources import load_config
-from daqs_cli.strings import spellings, squash
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.registry import clean
+from daqs_cli.word_lists import spellings
 
 MAIN_HEADINGS = ("name", "organization", "email", "phone", "address")
 WHOLES = ("full_name", "full_address")  # classes that fill a line alone

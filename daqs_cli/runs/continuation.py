@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, meanwhile
+from daqs_cli.arrays import Array
 from daqs_cli.match.duplicates import Matching, find_duplicates
 from daqs_cli.match.store import InMemory, Store
 from daqs_cli.runs.corrections import Correction
@@ -29,6 +29,7 @@ from daqs_cli.runs.trail import Trail
 from daqs_cli.schema.edits import Edits, apply_edits, for_sources
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import meanwhile
 from daqs_cli.wording import some_of
 
 

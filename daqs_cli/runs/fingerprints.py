@@ -9,11 +9,13 @@ from functools import cached_property, partial
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, hash_strings, mix, parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.partitioned import in_parts
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.catalog import EVIDENCE, KEY, Column
 from daqs_cli.types.registry import MEASURES
 from daqs_cli.wording import excerpt

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix, rank_in_run
+from daqs_cli.arrays import Array, rank_in_run
+from daqs_cli.hashing import mix
 from daqs_cli.runs.departed import NOBODY, Departed
 from daqs_cli.runs.fingerprints import (
     CELLS,

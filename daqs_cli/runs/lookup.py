@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings, pick, whole
+from daqs_cli.arrays import Array, pick, whole
 from daqs_cli.classify.stages import classify
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_strings
 from daqs_cli.match.doubts import DOUBTFUL
 from daqs_cli.match.lookup import Fits
 from daqs_cli.match.prepare.records import Records, cleaned_records

@@ -10,11 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli import __version__
-from daqs_cli.arrays import parallel_map, string_bytes, strings_from_bytes, taken
+from daqs_cli.arrays import string_bytes, strings_from_bytes, taken
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import PER_RECORD, Records
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.pairs import Values
 
 LEAST_ROWS_STORED = 20_000  # fewer are prepared again in a fraction of a second

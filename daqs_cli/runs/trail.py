@@ -9,8 +9,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, hash_strings, mix
+from daqs_cli.arrays import Array
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.match.duplicates import find_duplicates
 from daqs_cli.match.prepare.statistics import prepare_records
 from daqs_cli.match.store import InMemory

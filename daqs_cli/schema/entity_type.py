@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import hash_rows, whole
+from daqs_cli.arrays import whole
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_rows
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.model import ORGANIZATION, OTHER, PERSON, Schema
 from daqs_cli.strings import lengths

@@ -4,9 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import encode, hash_strings, to_numpy
+from daqs_cli.arrays import encode, to_numpy
+from daqs_cli.folding import fold
+from daqs_cli.hashing import hash_strings
 from daqs_cli.schema.sides import Side
-from daqs_cli.strings import fold
 from daqs_cli.types.catalog import EVIDENCE, KEY
 from daqs_cli.types.registry import MEASURES
 

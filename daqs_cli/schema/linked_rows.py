@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 
-from daqs_cli.arrays import Array, encode, hash_rows, hash_strings, mix, run_starts, to_numpy, whole
+from daqs_cli.arrays import Array, encode, run_starts, to_numpy, whole
+from daqs_cli.folding import drop_decimal_zero, fold
+from daqs_cli.hashing import hash_rows, hash_strings, mix
 from daqs_cli.schema.sides import Side, TableSides
-from daqs_cli.strings import drop_decimal_zero, fold
 from daqs_cli.types.catalog import EVIDENCE
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.registry import clean

@@ -11,9 +11,9 @@ from daqs_cli.arrays import mask
 from daqs_cli.schema.keys import is_key, same_key
 from daqs_cli.schema.linked_rows import Agreement, LinkedRows
 from daqs_cli.schema.sides import Side
-from daqs_cli.strings import word_list
 from daqs_cli.types.catalog import CONSENT, EVIDENCE, RECENCY, column_class
 from daqs_cli.types.headers import words_in
+from daqs_cli.word_lists import word_list
 
 # Two columns of one of these classes may be about anything.
 WORDED_CLASSES = {None, "text", "category"}

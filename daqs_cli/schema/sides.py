@@ -10,9 +10,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import hash_strings, whole
+from daqs_cli.arrays import whole
+from daqs_cli.folding import fold
+from daqs_cli.hashing import hash_strings
 from daqs_cli.schema.model import UNSET, ColumnSchema, TableSchema
-from daqs_cli.strings import fold
 from daqs_cli.tables.table import Table
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.dates import parse_dates

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import mask
-from daqs_cli.strings import concatenated, holding, matches, rewrite, starting_with
+from daqs_cli.patterns import matches
+from daqs_cli.strings import concatenated, holding, rewrite, starting_with
 
 FIRST_BYTES = b"'=+-@\t\r\n\0 \xef"  # full-width signs begin with the last
 FORMULA = r"^'*(?:\s*[=＝]|[-+@＋－＠\t\r\n\x00])"

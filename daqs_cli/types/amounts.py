@@ -8,7 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode
-from daqs_cli.strings import concatenated, digits, extract, lengths, matches, whole_numbers
+from daqs_cli.folding import digits
+from daqs_cli.patterns import extract, matches
+from daqs_cli.strings import concatenated, lengths, whole_numbers
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, Column
 from daqs_cli.types.headers import lists_in, words_in
 from daqs_cli.types.layout import LayoutPlan, Together, Transform

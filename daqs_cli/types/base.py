@@ -8,18 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import (
-    Array,
-    encode,
-    encode_strings,
-    group_any,
-    group_max,
-    hash_strings,
-    mask,
-    mix,
-    to_numpy,
-)
-from daqs_cli.strings import digits, is_garbled, lengths, matches, squash
+from daqs_cli.arrays import Array, encode, group_any, group_max, mask, to_numpy
+from daqs_cli.folding import digits, is_garbled, squash
+from daqs_cli.hashing import encode_strings, hash_strings, mix
+from daqs_cli.patterns import matches
+from daqs_cli.strings import lengths
 from daqs_cli.types.catalog import Column
 
 UNTIDY = r"^\s|\s$|\s\s|[<>]|^mailto:|^\d+\.0$"

@@ -7,9 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode
-from daqs_cli.strings import drop_decimal_zero, extract, fold, replace_words, spellings, whole_numbers
+from daqs_cli.folding import drop_decimal_zero, fold, replace_words
+from daqs_cli.patterns import extract
+from daqs_cli.strings import whole_numbers
 from daqs_cli.types.base import Evidence
 from daqs_cli.types.dates import day_first_votes, full_years
+from daqs_cli.word_lists import spellings
 
 PART_CLASSES = ("year", "month", "number")  # of the year, the month and the day
 

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, to_numpy
-from daqs_cli.strings import concatenated, extract, lengths, matches, rewrite, whole_numbers
+from daqs_cli.patterns import extract, matches
+from daqs_cli.strings import concatenated, lengths, rewrite, whole_numbers
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.dates import NUMERIC_DATE, WHOLE_DATE, day_first_votes, parse_dates
 from daqs_cli.types.headers import purposes

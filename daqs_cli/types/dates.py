@@ -7,18 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, to_numpy
-from daqs_cli.strings import (
-    any_of,
-    drop_decimal_zero,
-    extract,
-    fold,
-    lengths,
-    matches,
-    replace_words,
-    rewrite,
-    spellings,
-    whole_numbers,
-)
+from daqs_cli.folding import drop_decimal_zero, fold, replace_words
+from daqs_cli.patterns import any_of, extract, matches
+from daqs_cli.strings import lengths, rewrite, whole_numbers
 from daqs_cli.types.measure import HOUSEHOLD, Level, Measure, first_characters, last_characters
 from daqs_cli.types.pairs import Pairs, within_edits
 from daqs_cli.types.times import (
@@ -28,6 +19,7 @@ from daqs_cli.types.times import (
     spelt_out,
     without_early_clock,
 )
+from daqs_cli.word_lists import spellings
 
 GENERATION_YEARS = 16  # the least gap between the births of parent and child
 CENTURY_PIVOT = 35  # two-digit years up to this are 20xx, since expiry dates lie some years ahead

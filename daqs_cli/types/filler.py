@@ -6,8 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, in_batches, mask, pack, whole
-from daqs_cli.strings import lengths, null_where, squash, starting_with, word_list
+from daqs_cli.arrays import Array, mask, pack, whole
+from daqs_cli.folding import squash
+from daqs_cli.strings import lengths, null_where, starting_with
+from daqs_cli.threads import in_batches
+from daqs_cli.word_lists import word_list
 
 # A large family may share a phone; this many different surnames do not.
 STRANGERS = 5

@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 
+from daqs_cli.folding import fold
 from daqs_cli.resources import load_config
-from daqs_cli.strings import fold, spellings
+from daqs_cli.word_lists import spellings
 
 
 class Weights(NamedTuple):

@@ -6,8 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings
-from daqs_cli.strings import drop_decimal_zero, drop_rounded, matches, null_where, squash
+from daqs_cli.arrays import Array
+from daqs_cli.folding import drop_decimal_zero, drop_rounded, squash
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import matches
+from daqs_cli.strings import null_where
 from daqs_cli.types.address.measures import clean_number
 from daqs_cli.types.filler import without_placeholders
 from daqs_cli.types.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure

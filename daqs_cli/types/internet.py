@@ -5,22 +5,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
-from daqs_cli.arrays import Array, encode_strings, hash_strings, mask, put, to_numpy, whole
-from daqs_cli.strings import (
-    any_of,
-    cut,
-    digits,
-    drop_umlaut_e,
-    extract,
-    holding,
-    lengths,
-    matches,
-    null_where,
-    rewrite,
-    squash,
-    unaccent,
-    word_list,
-)
+from daqs_cli.arrays import Array, mask, put, to_numpy, whole
+from daqs_cli.folding import digits, drop_umlaut_e, squash, unaccent
+from daqs_cli.hashing import encode_strings, hash_strings
+from daqs_cli.patterns import any_of, extract, matches
+from daqs_cli.strings import cut, holding, lengths, null_where, rewrite
 from daqs_cli.types.base import Cells, Evidence, Piece, ValueType
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.filler import without_placeholders
@@ -28,6 +17,7 @@ from daqs_cli.types.identifiers import IDENTIFIER
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
 from daqs_cli.types.pairs import Pairs, within_edits
+from daqs_cli.word_lists import word_list
 
 EMAIL_IN_TEXT = r"[^\s,;|<>:]+@[^\s,;|<>]+"
 URL_IN_TEXT = r"(?:https?://|www\.)[^\s,;|<>]+"

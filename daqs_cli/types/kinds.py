@@ -7,10 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array
-from daqs_cli.strings import any_of, extract, fold, lengths, matches, null_where, squash, word_list
+from daqs_cli.folding import fold, squash
+from daqs_cli.patterns import any_of, extract, matches
+from daqs_cli.strings import lengths, null_where
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.measure import HOUSEHOLD, Level, Measure
 from daqs_cli.types.pairs import Pairs, either, other_numbers, part_of_other, within_edits
+from daqs_cli.word_lists import word_list
 
 A_PERSON, A_COUPLE, AN_ORGANIZATION = "a person", "a couple", "an organisation"
 AN_OCCUPANT = "whoever lives there"

@@ -13,10 +13,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, mask, put
-from daqs_cli.strings import Parts, first_filled, join_filled, lengths, matches, squash, word_list
+from daqs_cli.folding import squash
+from daqs_cli.patterns import Parts, matches
+from daqs_cli.strings import first_filled, join_filled, lengths
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.headers import header_evidence, header_kinds, lists_in, words_in
+from daqs_cli.word_lists import word_list
 
 Columns = dict[str, pa.Array]
 # The classes whose values come in kinds: a work phone, a home address, a passport number.

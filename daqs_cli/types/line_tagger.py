@@ -5,9 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask
+from daqs_cli.folding import digits
+from daqs_cli.patterns import matches
 from daqs_cli.resources import load_config
-from daqs_cli.strings import digits, lengths, matches, word_list
+from daqs_cli.strings import lengths
 from daqs_cli.types.lexicon import dictionaries_holding
+from daqs_cli.word_lists import word_list
 
 PARTS = (
     *("given_name", "family_name", "house_number", "street", "street_type", "unit"),

@@ -4,19 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import (
-    Array,
-    encode,
-    hash_strings,
-    mask,
-    pack,
-    parallel_map,
-    rank_in_run,
-    run_starts,
-    to_numpy,
-    unpack,
-)
-from daqs_cli.strings import any_of, fold, lengths, matches, take_out, word_list
+from daqs_cli.arrays import Array, encode, mask, pack, rank_in_run, run_starts, to_numpy, unpack
+from daqs_cli.folding import fold
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import any_of, matches, take_out
+from daqs_cli.strings import lengths
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.address.parsing import POSTCODE_IN_TEXT
 from daqs_cli.types.base import Cells, Evidence
 from daqs_cli.types.catalog import Column
@@ -25,6 +18,7 @@ from daqs_cli.types.internet import EMAIL_IN_TEXT, URL_IN_TEXT
 from daqs_cli.types.lexicon import dictionaries_holding
 from daqs_cli.types.line_tagger import PARTS, likeliest_parts, train, word_beliefs
 from daqs_cli.types.phones import PHONE_IN_TEXT
+from daqs_cli.word_lists import word_list
 
 MOST_WORDS = 40  # of a line; a name, an address and a remark fit, and time grows with the longest
 TRAINING_LINES = 5_000  # enough for the common words to recur, and quick to fit

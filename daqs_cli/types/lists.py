@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, group_any, mask, pack, put, run_starts, to_numpy
-from daqs_cli.strings import any_of, holding, lengths, matches, rewrite, word_list
+from daqs_cli.patterns import any_of, matches
+from daqs_cli.strings import holding, lengths, rewrite
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, KEY, Column
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.headers import header_evidence, is_whole_header, lists_in, purposes, words_in
@@ -16,6 +17,7 @@ from daqs_cli.types.layout import Columns, LayoutPlan, StackedRows, Transform
 from daqs_cli.types.measure import Measure
 from daqs_cli.types.phones import PHONE
 from daqs_cli.types.wrappers import JOINED_VALUES, holds_one_value
+from daqs_cli.word_lists import word_list
 
 BETWEEN_VALUES = "; "
 BETWEEN_NOTES = " | "  # notes have semicolons of their own, and a line break trips some imports

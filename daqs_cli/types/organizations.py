@@ -7,25 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, batches_of, hash_strings, mask, parallel_map
-from daqs_cli.strings import (
-    any_of,
-    concatenated,
-    drop_umlaut_e,
-    extract,
-    first_filled,
-    fold,
-    holding,
-    lengths,
-    null_where,
-    opening,
-    replace_words,
-    replaced,
-    rewrite,
-    spellings,
-    without,
-    word_list,
-)
+from daqs_cli.arrays import Array, mask
+from daqs_cli.folding import drop_umlaut_e, fold, replace_words, without
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import any_of, extract, replaced
+from daqs_cli.strings import concatenated, first_filled, holding, lengths, null_where, opening, rewrite
+from daqs_cli.threads import batches_of, parallel_map
 from daqs_cli.types.base import ValueType, case_ranks, letter_counts
 from daqs_cli.types.filler import is_placeholder
 from daqs_cli.types.measure import (
@@ -41,6 +28,7 @@ from daqs_cli.types.measure import (
 )
 from daqs_cli.types.pairs import Pairs, Test
 from daqs_cli.types.terms import LONGEST_NAME
+from daqs_cli.word_lists import spellings, word_list
 
 ALIGNED_COSINE = 0.3  # pairs less alike than this share no word that matters, and are spared the aligning
 COMMON_SHARE = 0.25  # of a name's weight, up to which added words are the table's common ones

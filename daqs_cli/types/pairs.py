@@ -12,8 +12,11 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
-from daqs_cli.arrays import TIE, Array, encode_hashes, hash_strings, in_batches, string_bytes, to_numpy
-from daqs_cli.strings import digits, lengths, total_bytes
+from daqs_cli.arrays import TIE, Array, string_bytes, to_numpy
+from daqs_cli.folding import digits
+from daqs_cli.hashing import encode_hashes, hash_strings
+from daqs_cli.strings import lengths, total_bytes
+from daqs_cli.threads import in_batches
 from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.terms import TermVectors, goes_by_words
 from daqs_cli.types.words import Words

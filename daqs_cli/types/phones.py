@@ -8,24 +8,13 @@ import pyarrow.compute as pc
 from rapidfuzz.distance import Prefix
 
 from daqs_cli.arrays import Array, mask
-from daqs_cli.strings import (
-    digits,
-    drop_decimal_zero,
-    drop_rounded,
-    extract,
-    holding,
-    lengths,
-    matches,
-    null_where,
-    replaced,
-    rewrite,
-    unaccent,
-    whole_numbers,
-    word_list,
-)
+from daqs_cli.folding import digits, drop_decimal_zero, drop_rounded, unaccent
+from daqs_cli.patterns import extract, matches, replaced
+from daqs_cli.strings import holding, lengths, null_where, rewrite, whole_numbers
 from daqs_cli.types.base import Abbreviation, ValueType
 from daqs_cli.types.measure import AFFILIATE, BRANCH, HOUSEHOLD, NEIGHBOUR, Group, Level, Measure
 from daqs_cli.types.pairs import Pairs, begins_with_other, either, ends_with_other, within_edits
+from daqs_cli.word_lists import word_list
 
 FEWEST_DIGITS = 6  # shorter numbers are extensions or stray figures
 MOST_DIGITS = 17  # fifteen by the standard, after the 00 that opens an international call

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.strings import holding, matches, null_where, replaced
+from daqs_cli.patterns import matches, replaced
+from daqs_cli.strings import holding, null_where
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import Column, column_class
 from daqs_cli.types.filler import is_marker, without_markers

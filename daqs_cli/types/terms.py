@@ -4,8 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, eight_bytes, parallel_map, ranks, sorted_distinct, string_bytes
+from daqs_cli.arrays import Array, ranks, sorted_distinct, string_bytes
+from daqs_cli.hashing import eight_bytes
 from daqs_cli.strings import opening
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.frequencies import Corpus
 
 TERM_BITS = 20  # terms are hashed; a million buckets make collisions rare

@@ -5,7 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, pick, positions
-from daqs_cli.strings import any_of, extract, lengths, matches, rewrite, whole_numbers
+from daqs_cli.patterns import any_of, extract, matches
+from daqs_cli.strings import lengths, rewrite, whole_numbers
 
 SECONDS_IN_DAY = 86_400
 SPREADSHEET_DAY_ZERO = np.datetime64("1899-12-30")

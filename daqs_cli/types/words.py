@@ -9,8 +9,11 @@ import pyarrow.compute as pc
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, LCSseq, Prefix
 
-from daqs_cli.arrays import Array, encode, hash_strings, pack, ranges, string_bytes, to_numpy, unpack
-from daqs_cli.strings import concatenated, lengths, matches, without
+from daqs_cli.arrays import Array, encode, pack, ranges, string_bytes, to_numpy, unpack
+from daqs_cli.folding import without
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import matches
+from daqs_cli.strings import concatenated, lengths
 from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.terms import terms_of
 

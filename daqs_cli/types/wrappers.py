@@ -11,18 +11,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import encode, mask
-from daqs_cli.strings import (
-    any_of,
-    beyond_ascii,
-    drop_decimal_zero,
-    holding,
-    lengths,
-    matches,
-    mend_encoding,
-    rewrite,
-    squash,
-    starting_with,
-)
+from daqs_cli.folding import drop_decimal_zero, mend_encoding, squash
+from daqs_cli.patterns import any_of, matches
+from daqs_cli.strings import beyond_ascii, holding, lengths, rewrite, starting_with
 from daqs_cli.types.catalog import KEY, Column, column_class
 from daqs_cli.types.date_styles import is_birth
 from daqs_cli.types.dates import NO_DATE, parse_dates

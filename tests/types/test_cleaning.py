@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from daqs_cli.strings import extract, is_garbled, mend_encoding
+from daqs_cli.folding import is_garbled, mend_encoding
+from daqs_cli.patterns import extract
 from daqs_cli.types.base import Cells
 from daqs_cli.types.filler import held_by_strangers, without_markers
 from daqs_cli.types.headers import header_kinds

@@ -2,8 +2,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from daqs_cli import strings
-from daqs_cli.strings import matches
+from daqs_cli import patterns
+from daqs_cli.patterns import matches
 
 VALUES = ["Ann", "ÉMILE", "émile", "Straße 5", "Ива ٣", "a–b", "p", "L", "[x]", "\\pL", "€5", ""]
 
@@ -28,8 +28,8 @@ def test_a_pattern_cut_down_to_the_letters_present_matches_the_same(pattern):
 
 
 def test_a_long_column_is_searched_in_shares(monkeypatch):
-    monkeypatch.setattr(strings, "_WORTH_SHARING", 2)
-    monkeypatch.setattr(strings, "even_slices", lambda count, _: [slice(0, 1), slice(1, count)])
+    monkeypatch.setattr(patterns, "_WORTH_SHARING", 2)
+    monkeypatch.setattr(patterns, "even_slices", lambda count, _: [slice(0, 1), slice(1, count)])
     values = pa.array(["12 Elm", None, "Oak", "7 Åsa"])
-    assert strings.matches(values, r"\d").tolist() == [True, False, False, True]
-    assert strings.extract(values, r"\d (?P<name>\pL+)")["name"].to_pylist() == ["Elm", "", "", "Åsa"]
+    assert patterns.matches(values, r"\d").tolist() == [True, False, False, True]
+    assert patterns.extract(values, r"\d (?P<name>\pL+)")["name"].to_pylist() == ["Elm", "", "", "Åsa"]

@@ -11,18 +11,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import (
-    Array,
-    encode,
-    hash_strings,
-    mix,
-    pack,
-    ranges,
-    rank_in_run,
-    run_starts,
-    sorted_distinct,
-    to_numpy,
-)
+from daqs_cli.arrays import Array, encode, pack, ranges, rank_in_run, run_starts, sorted_distinct, to_numpy
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.types.pairs import Values
 

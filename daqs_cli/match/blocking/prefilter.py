@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from daqs_cli.arrays import Array, even_slices, parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.match.model.score import Scorer
+from daqs_cli.threads import even_slices, parallel_map
 
 PAIRS_AT_ONCE = 32_768  # so that their rows of signatures stay in the processor's cache
 SLOTS_PER_FIELD = 2  # of a field with several values; each slot is held against each, so more cost much

@@ -6,16 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from daqs_cli.arrays import (
-    Array,
-    group_any,
-    pack,
-    parallel_map,
-    ranges,
-    run_starts,
-    sorted_distinct,
-    unpack,
-)
+from daqs_cli.arrays import Array, group_any, pack, ranges, run_starts, sorted_distinct, unpack
 from daqs_cli.match.blocking.keys import (
     Key,
     blocks_and_records,
@@ -24,6 +15,7 @@ from daqs_cli.match.blocking.keys import (
     predicate_hashes,
 )
 from daqs_cli.match.prepare.records import Records
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.measure import Group
 
 RECORDS_PER_ROW = 100  # from a row's smallest blocks. A match shares so many blocks that it is in those

@@ -7,7 +7,8 @@ from math import prod
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix, sorted_distinct
+from daqs_cli.arrays import Array, sorted_distinct
+from daqs_cli.hashing import mix
 from daqs_cli.match.blocking.keys import (
     MOST_RECORDS_FOR_ALL_PAIRS,
     WINDOW_RECORDS,

@@ -6,7 +6,8 @@ common values that bring most of the pairs.
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix
+from daqs_cli.arrays import Array
+from daqs_cli.hashing import mix
 from daqs_cli.match.blocking.prefilter import PreFilter, Signatures
 from daqs_cli.match.blocking.selection import (
     Sample,

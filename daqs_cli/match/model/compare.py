@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array, pack, parallel_map, unpack
+from daqs_cli.arrays import Array, pack, unpack
 from daqs_cli.match import tuning
 from daqs_cli.match.model.profiles import Holdings, Profiles
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.measure import Level, Measure
 from daqs_cli.types.pairs import Pairs
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix, run_starts
+from daqs_cli.arrays import Array, run_starts
+from daqs_cli.hashing import mix
 from daqs_cli.match import tuning
 from daqs_cli.match.blocking.selection import Sample, random_pairs
 from daqs_cli.match.model.bits import probability

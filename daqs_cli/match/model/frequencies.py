@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from daqs_cli.arrays import Array, pack, parallel_map, sorted_distinct
+from daqs_cli.arrays import Array, pack, sorted_distinct
 from daqs_cli.match import tuning
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import Records
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.filler import STRANGERS
 from daqs_cli.types.frequencies import ValueCounts
 

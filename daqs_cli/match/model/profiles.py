@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from daqs_cli.arrays import Array, group_max, pack, parallel_map, rank_in_run, run_starts
+from daqs_cli.arrays import Array, group_max, pack, rank_in_run, run_starts
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.strings import lengths
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.measure import Group
 
 SOURCE_BITS = 64  # later tables get no bit, and so never count as free of duplicates

@@ -6,7 +6,7 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from daqs_cli.arrays import Array, even_slices, flat_parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.match import tuning
 from daqs_cli.match.model.alternatives import Alternative, alternatives_of
 from daqs_cli.match.model.bits import add_bits, echoing, sometimes
@@ -25,6 +25,7 @@ from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import Profiles
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.strings import lengths
+from daqs_cli.threads import even_slices, flat_parallel_map
 from daqs_cli.types.measure import BRANCH, NEIGHBOUR, Group
 from daqs_cli.types.organizations import SAME_WORDS
 

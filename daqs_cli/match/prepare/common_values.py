@@ -8,12 +8,14 @@ from itertools import combinations
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, hash_strings, mix, parallel_map
+from daqs_cli.arrays import Array
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.match.blocking.keys import words_of
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, OnePartition, Partitions, count_values
 from daqs_cli.match.prepare.records import Filler, Records
 from daqs_cli.strings import total_bytes
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.address.parsing import ADDRESS_FIELDS
 from daqs_cli.types.filler import fewest_rows, under_many_names
 from daqs_cli.types.frequencies import NO_COUNTS, Corpus, ValueCounts

@@ -8,12 +8,13 @@ from operator import contains
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, is_among, longest_first, positions, texts_at
+from daqs_cli.arrays import Array, is_among, positions, texts_at
 from daqs_cli.match.prepare.partitions import Occurrences
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import longest_first
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import EVIDENCE, KEY, Column
 from daqs_cli.types.identifiers import REPEATED_CODE

@@ -4,11 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from daqs_cli.arrays import Array, mix, pack, parallel_map, run_starts
+from daqs_cli.arrays import Array, pack, run_starts
+from daqs_cli.hashing import mix
 from daqs_cli.match.blocking.keys import pairs_within
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, Partitions
 from daqs_cli.match.prepare.records import Records
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.measure import Group
 
 FEW_FIELDS = 8  # so few cost little, and may keep namesakes apart in a list that has no duplicates

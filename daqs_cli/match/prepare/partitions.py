@@ -7,7 +7,8 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from daqs_cli.arrays import Array, encode_hashes, mix, pack, sorted_distinct
+from daqs_cli.arrays import Array, pack, sorted_distinct
+from daqs_cli.hashing import encode_hashes, mix
 from daqs_cli.types.frequencies import ValueCounts
 
 Partition = TypeVar("Partition", covariant=True)

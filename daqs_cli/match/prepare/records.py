@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, in_longer_run, mix, parallel_map, string_bytes
+from daqs_cli.arrays import Array, in_longer_run, string_bytes
+from daqs_cli.hashing import mix
 from daqs_cli.match.blocking.keys import predicate_hashes
 from daqs_cli.match.prepare.fields import Field, build_fields
 from daqs_cli.match.prepare.partitions import Partitions
 from daqs_cli.schema.model import PERSON, Schema
 from daqs_cli.strings import lengths
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.measure import Group
 from daqs_cli.types.registry import MEASURES
 

@@ -8,10 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings, is_among, mix
+from daqs_cli.arrays import Array, is_among
+from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.match.prepare.partitions import Partitions
 from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
-from daqs_cli.strings import lengths, matches
+from daqs_cli.patterns import matches
+from daqs_cli.strings import lengths
 from daqs_cli.types.kinds import GENERATION, SURNAME_FORM
 
 _JUNIOR = "^(?:jr|ii|iii|iv|neto|sobrinho)$"

@@ -17,8 +17,9 @@ from typing import IO, Any, get_type_hints
 
 import numpy as np
 
-from daqs_cli.arrays import Array, hash_rows, parallel_map, taken
+from daqs_cli.arrays import Array, taken
 from daqs_cli.errors import DaqsError
+from daqs_cli.hashing import hash_rows
 from daqs_cli.match.prepare.common_values import FillerValues, Occupancy, RepeatedFields, TextCounts
 from daqs_cli.match.prepare.entity_type import Stated
 from daqs_cli.match.prepare.fields import Field
@@ -32,6 +33,7 @@ from daqs_cli.match.prepare.unnamed import MailboxNames, MailboxOwners, RowKinds
 from daqs_cli.schema.model import Schema
 from daqs_cli.stored import load_dataclass, save_dataclass
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import parallel_map
 
 
 @dataclass(frozen=True)

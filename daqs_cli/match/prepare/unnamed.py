@@ -8,22 +8,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import (
-    Array,
-    encode_hashes,
-    hash_strings,
-    is_among,
-    mask,
-    mix,
-    positions,
-    rank_in_run,
-    run_starts,
-    to_numpy,
-)
+from daqs_cli.arrays import Array, is_among, mask, positions, rank_in_run, run_starts, to_numpy
+from daqs_cli.folding import squash
+from daqs_cli.hashing import encode_hashes, hash_strings, mix
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, Partitions, count_values
 from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
-from daqs_cli.strings import Parts, lengths, squash
+from daqs_cli.patterns import Parts
+from daqs_cli.strings import lengths
 from daqs_cli.types.internet import LOGIN, names_in_mailboxes, work_mailboxes
 from daqs_cli.types.kinds import A_PERSON, AN_ORGANIZATION, DESIGNATION, KIND, KIND_OF, firm_name_parts
 from daqs_cli.types.person.parsing import givenness

@@ -14,7 +14,6 @@ from daqs_cli.arrays import (
     encode,
     group_any,
     group_max,
-    hash_strings,
     in_longer_run,
     mask,
     pack,
@@ -26,6 +25,7 @@ from daqs_cli.arrays import (
     run_starts,
     taken_or_empty,
 )
+from daqs_cli.hashing import hash_strings
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.strings import concatenated

@@ -18,13 +18,14 @@ from daqs_cli.arrays import (
     pick,
     positions,
 )
+from daqs_cli.folding import digits, is_garbled
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.candidates.gather import Candidates, Defect
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.addresses import is_masked
 from daqs_cli.reconciliation.consent.signals import address_keys
 from daqs_cli.reconciliation.truth.learner import ASSUMED_RELIABILITY
-from daqs_cli.strings import digits, is_garbled, lengths
+from daqs_cli.strings import lengths
 from daqs_cli.types.base import Abbreviation
 from daqs_cli.types.catalog import CONSENT, RECENCY
 from daqs_cli.types.consent.answers import stances

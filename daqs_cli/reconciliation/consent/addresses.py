@@ -7,10 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from daqs_cli.arrays import Array, group_any, group_max
+from daqs_cli.patterns import any_of, matches
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.signals import Signals
-from daqs_cli.strings import any_of, matches, word_list
 from daqs_cli.types.consent.says import Says
+from daqs_cli.word_lists import word_list
 
 _OF_EMAILS, _OF_PHONES = (Says.EMAIL, Says.BOUNCED), (Says.PHONE, Says.SMS)
 

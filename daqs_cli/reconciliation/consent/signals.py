@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, hash_strings, pick, positions
+from daqs_cli.arrays import Array, encode, pick, positions
+from daqs_cli.hashing import hash_strings
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.consent.answers import count_statuses, read_flag, read_text, texts_to_read

@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, group_any, pack, parallel_map, unpack
+from daqs_cli.arrays import Array, encode, group_any, pack, unpack
 from daqs_cli.reconciliation.claims import Claims
 from daqs_cli.reconciliation.consent.addresses import Blocked
 from daqs_cli.reconciliation.consent.restating import Restating, Target
 from daqs_cli.reconciliation.consent.signals import Signals, Telling, contact_columns, listed_by_name
 from daqs_cli.reconciliation.consent.wording import negation_among, raising_word, says, subject_of
 from daqs_cli.schema.attributes import attributes_of
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.catalog import CARRIED, CONSENT, Column
 from daqs_cli.types.consent.answers import count_statuses, opted_out, without_dates
 from daqs_cli.types.consent.detection import (

@@ -5,23 +5,14 @@ from math import prod
 
 import numpy as np
 
-from daqs_cli.arrays import (
-    TIE,
-    Array,
-    best_of,
-    group_any,
-    group_max,
-    mix,
-    parallel_map,
-    rank_in_run,
-    run_numbers,
-    run_starts,
-)
+from daqs_cli.arrays import TIE, Array, best_of, group_any, group_max, rank_in_run, run_numbers, run_starts
+from daqs_cli.hashing import mix
 from daqs_cli.reconciliation.candidates.gather import Defect
 from daqs_cli.reconciliation.cells import Cells
 from daqs_cli.reconciliation.cost.pricing import Pricing, Stored, require_solvable, spans
 from daqs_cli.reconciliation.cost.value_classes import ValueClasses
 from daqs_cli.reconciliation.workload.queries import Query
+from daqs_cli.threads import parallel_map
 
 # The paper's four rules of thumb. None of them looks at costs.
 BASELINES = ("most-likely", "most-reliable", "majority", "weighted-majority")

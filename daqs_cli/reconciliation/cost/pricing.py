@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from daqs_cli.arrays import Array, parallel_map, pick
+from daqs_cli.arrays import Array, pick
 from daqs_cli.errors import DaqsError
 from daqs_cli.reconciliation.cells import Cells
 from daqs_cli.reconciliation.cost.value_classes import ValueClasses, value_classes
 from daqs_cli.reconciliation.truth.posterior import Posterior
 from daqs_cli.reconciliation.workload.queries import Query, comparisons_of, selects
+from daqs_cli.threads import parallel_map
 from daqs_cli.wording import excerpt
 
 # Trying this many combinations of values takes some milliseconds for each entity.

@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, group_any, mix, pack, sorted_distinct, unpack
+from daqs_cli.arrays import Array, encode, group_any, pack, sorted_distinct, unpack
+from daqs_cli.hashing import mix
 from daqs_cli.reconciliation.attributes import Attribute
 from daqs_cli.reconciliation.candidates.gather import Candidates, Defect, Votes
 from daqs_cli.reconciliation.truth.copying import Copying, disputed_votes

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from daqs_cli.arrays import Array, parallel_map
+from daqs_cli.arrays import Array
 from daqs_cli.reconciliation.truth.copying import Copying, find_copying, find_mirrors, suspect_copying
 from daqs_cli.reconciliation.truth.learner import ASSUMED_RELIABILITY, Learner
 from daqs_cli.reconciliation.truth.posterior import Trust
+from daqs_cli.threads import parallel_map
 
 # At first a source has one standing over all attributes. Left to itself, an attribute tends to crown
 # the largest gang of copiers; from that start it finds the sources that are right.

@@ -6,8 +6,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from daqs_cli.arrays import Array, to_numpy
+from daqs_cli.patterns import matches
 from daqs_cli.reconciliation.candidates.gather import Candidates
-from daqs_cli.strings import matches, null_where
+from daqs_cli.strings import null_where
 
 NUMBER = r"^-?\d{1,15}(\.\d+)?$"
 # Two values are equally near each other. Past the second figure a cell's pairs are too many to compare.

@@ -13,10 +13,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import json as arrow_json
 
-from daqs_cli.arrays import parallel_map, strings_from_bytes
+from daqs_cli.arrays import strings_from_bytes
 from daqs_cli.strings import concatenated
 from daqs_cli.tables import limits
 from daqs_cli.tables.json_text import json_values
+from daqs_cli.threads import parallel_map
 
 BLOCK_BYTES = 1_000_000  # small enough for the processor's cache
 FIRST_BLOCK_BYTES = 20_000  # Arrow guesses types in this one, and the others are read with its columns

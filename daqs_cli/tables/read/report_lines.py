@@ -13,9 +13,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, in_batches, mask, string_bytes
+from daqs_cli.arrays import Array, mask, string_bytes
 from daqs_cli.errors import DaqsError
-from daqs_cli.strings import matches, starting_with
+from daqs_cli.patterns import matches
+from daqs_cli.strings import starting_with
 from daqs_cli.tables.read.cells import (
     AROUND_A_NAME,
     REMARK_CELLS,
@@ -34,6 +35,7 @@ from daqs_cli.tables.read.cells import (
 from daqs_cli.tables.read.findings import Finding, Kind, Lines
 from daqs_cli.tables.read.header import HEAD_ROWS, Head, WordVotes, names_columns
 from daqs_cli.tables.read.totals import ROWS_ADDED, could_be_total, is_total
+from daqs_cli.threads import in_batches
 from daqs_cli.wording import excerpt
 
 Block = list[tuple[int, Row]]  # consecutive rows, each with its place

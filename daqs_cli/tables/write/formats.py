@@ -7,12 +7,14 @@ from itertools import chain
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, parallel_map, string_bytes
-from daqs_cli.strings import concatenated, holding, matches, rewrite
+from daqs_cli.arrays import Array, string_bytes
+from daqs_cli.patterns import matches
+from daqs_cli.strings import concatenated, holding, rewrite
 from daqs_cli.tables.formula_guard import SIGN_AFTER_SEPARATOR, guard, guard_for_import
 from daqs_cli.tables.json_text import json_values, one_line
 from daqs_cli.tables.partitioned import Partitioned
 from daqs_cli.tables.table import SEPARATOR_NAMES
+from daqs_cli.threads import parallel_map
 
 BATCH_BYTES = (
     8_000_000  # in smaller batches, threads spend their time handing each other the interpreter lock

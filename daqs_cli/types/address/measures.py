@@ -5,22 +5,11 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings, mask
-from daqs_cli.strings import (
-    drop_decimal_zero,
-    drop_umlaut_e,
-    extract,
-    fold,
-    holding,
-    null_where,
-    replace_words,
-    replaced,
-    rewrite,
-    spellings,
-    squash,
-    word_groups,
-    word_list,
-)
+from daqs_cli.arrays import Array, mask
+from daqs_cli.folding import drop_decimal_zero, drop_umlaut_e, fold, replace_words, squash
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import extract, replaced
+from daqs_cli.strings import holding, null_where, rewrite
 from daqs_cli.types.filler import without_placeholders
 from daqs_cli.types.measure import Group, Level, Measure, first_characters
 from daqs_cli.types.pairs import (
@@ -33,6 +22,7 @@ from daqs_cli.types.pairs import (
     similar,
     within_edits,
 )
+from daqs_cli.word_lists import spellings, word_groups, word_list
 
 _ORDINALS = {f"{number}{ending}": str(number) for number in range(300) for ending in ("st", "nd", "rd", "th")}
 LONGEST_DOOR = 5  # characters; a longer value holds words, which two rows may put differently

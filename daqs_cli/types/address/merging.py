@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask, put
-from daqs_cli.strings import Parts, concatenated, extract, lengths, matches, rewrite
+from daqs_cli.patterns import Parts, extract, matches
+from daqs_cli.strings import concatenated, lengths, rewrite
 from daqs_cli.types.address.measures import clean_region, clean_street, clean_unit
 from daqs_cli.types.address.parsing import (
     ADDRESS_PARTS,

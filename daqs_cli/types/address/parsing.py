@@ -5,18 +5,9 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.strings import (
-    Parts,
-    any_of,
-    first_filled,
-    first_fit,
-    matches,
-    rewrite,
-    spellings,
-    take_out,
-    trim_separators,
-    word_list,
-)
+from daqs_cli.patterns import Parts, any_of, first_fit, matches, take_out
+from daqs_cli.strings import first_filled, rewrite, trim_separators
+from daqs_cli.word_lists import spellings, word_list
 
 TOWN_PARTS = ("city", "region", "postcode")
 ADDRESS_PARTS = ("street", *TOWN_PARTS, "country")

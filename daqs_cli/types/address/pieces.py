@@ -7,20 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import encode, string_bytes
-from daqs_cli.strings import (
-    Parts,
-    cut,
-    digits,
-    first_filled,
-    first_fit,
-    lengths,
-    matches,
-    replaced,
-    starting_with,
-    take_out,
-    total_bytes,
-    trim_separators,
-)
+from daqs_cli.folding import digits
+from daqs_cli.patterns import Parts, first_fit, matches, replaced, take_out
+from daqs_cli.strings import cut, first_filled, lengths, starting_with, total_bytes, trim_separators
 from daqs_cli.types.address import measures
 from daqs_cli.types.address.parsing import (
     HOUSE_NUMBER_IN_TEXT,

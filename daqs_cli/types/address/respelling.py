@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import commonest_first, encode, mask, put
-from daqs_cli.strings import lengths, matches, rewrite
+from daqs_cli.patterns import matches
+from daqs_cli.strings import lengths, rewrite
 from daqs_cli.types.address.measures import clean_region
 from daqs_cli.types.layout import Columns, LayoutPlan, StackedRows, Transform
 

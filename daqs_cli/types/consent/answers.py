@@ -9,9 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, encode_strings, pick, positions, to_numpy, whole
+from daqs_cli.arrays import Array, encode, pick, positions, to_numpy, whole
+from daqs_cli.folding import squash
+from daqs_cli.hashing import encode_strings
+from daqs_cli.patterns import any_of, matches
 from daqs_cli.resources import load_config
-from daqs_cli.strings import any_of, concatenated, lengths, matches, opening, rewrite, spellings, squash
+from daqs_cli.strings import concatenated, lengths, opening, rewrite
 from daqs_cli.types.consent.notes import may_object, said_in_notes
 from daqs_cli.types.consent.questions import Question, question_of
 from daqs_cli.types.consent.says import EVENTS, Says, channels_in, flags_named, kinds_of_answer
@@ -21,6 +24,7 @@ from daqs_cli.types.headers import (
     purposes,
     words_in,
 )
+from daqs_cli.word_lists import spellings
 
 LONGEST_NEGATION = 4  # letters that turn a word into its opposite: ne-, non-, ikke
 MOST_BYTES_REMEMBERED = 500  # of a flag's different answers, which a run reads a dozen times

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.strings import matches
+from daqs_cli.patterns import matches
 from daqs_cli.types.consent.answers import NO_WORDS, STATUSES, count_statuses, is_dated, refuses_in_words
 from daqs_cli.types.consent.questions import is_about_something_else, question_of
 from daqs_cli.types.consent.says import kinds_of_answer

@@ -15,10 +15,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, mask, pick
+from daqs_cli.folding import fold
+from daqs_cli.patterns import any_of, matches
 from daqs_cli.resources import load_config
-from daqs_cli.strings import any_of, concatenated, fold, matches, spellings
+from daqs_cli.strings import concatenated
 from daqs_cli.types.consent.says import Says
 from daqs_cli.types.lists import Items
+from daqs_cli.word_lists import spellings
 
 # A way is in capitals if it refuses after a bare negation.
 WAYS = {

@@ -6,24 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mix, pick, positions, put
-from daqs_cli.strings import (
-    Parts,
-    any_of,
-    extract,
-    first_filled,
-    fold,
-    join_filled,
-    lengths,
-    matches,
-    squash,
-    take_out,
-    word_list,
-)
+from daqs_cli.arrays import Array, encode, pick, positions, put
+from daqs_cli.folding import fold, squash
+from daqs_cli.hashing import hash_strings, mix
+from daqs_cli.patterns import Parts, any_of, extract, matches, take_out
+from daqs_cli.strings import first_filled, join_filled, lengths
 from daqs_cli.types.base import Abbreviation
 from daqs_cli.types.kinds import holds_firm_word
 from daqs_cli.types.layout import Columns, StackedRows
 from daqs_cli.types.person.parsing import NameOrder, givenness, split_given_names, split_name
+from daqs_cli.word_lists import word_list
 
 PARTNER = "partner"
 # Not y, e or i, which join the two surnames of one person.

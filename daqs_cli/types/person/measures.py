@@ -7,23 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import Levenshtein, Prefix
 
-from daqs_cli.arrays import Array, hash_strings, mask, mix, string_bytes, strings_from_bytes
-from daqs_cli.strings import (
-    any_of,
-    concatenated,
-    drop_umlaut_e,
-    extract,
-    fold,
-    lengths,
-    matches,
-    null_where,
-    replace_words,
-    spellings,
-    squash,
-    without,
-    word_groups,
-    word_list,
-)
+from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes
+from daqs_cli.folding import drop_umlaut_e, fold, replace_words, squash, without
+from daqs_cli.hashing import hash_strings, mix
+from daqs_cli.patterns import any_of, extract, matches
+from daqs_cli.strings import concatenated, lengths, null_where
 from daqs_cli.types.filler import is_placeholder, without_placeholders
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.measure import (
@@ -45,6 +33,7 @@ from daqs_cli.types.pairs import (
     similar,
     within_edits,
 )
+from daqs_cli.word_lists import spellings, word_groups, word_list
 
 SHORT_NAME = 4  # letters; up to this length another vowel makes another name
 _GENDER_ENDING = r"l*(?:[aoe]|ine|ette)?$"

@@ -9,8 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, hash_strings, mask, mix, pick, positions, put, string_bytes
-from daqs_cli.strings import Parts, any_of, extract, fold, join_filled, lengths, matches, squash, word_list
+from daqs_cli.arrays import Array, encode, mask, pick, positions, put, string_bytes
+from daqs_cli.folding import fold, squash
+from daqs_cli.hashing import hash_strings, mix
+from daqs_cli.patterns import Parts, any_of, extract, matches
+from daqs_cli.strings import join_filled, lengths
 from daqs_cli.types.base import Abbreviation, ValueType, case_ranks
 from daqs_cli.types.catalog import CARRIED, EVIDENCE, Column
 from daqs_cli.types.filler import is_placeholder
@@ -32,6 +35,7 @@ from daqs_cli.types.person.parsing import (
     split_surnames,
 )
 from daqs_cli.types.person.pieces import title_pieces
+from daqs_cli.word_lists import word_list
 
 INVERTED = r"^\s*[^\s,]+\s*,"  # but not "Ann Lee, Jr."
 # A capital after such a prefix was typed on purpose; "proper case" functions flatten it.

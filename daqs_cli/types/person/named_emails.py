@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, put
-from daqs_cli.strings import extract, holding, join_filled, lengths, matches, rewrite, trim_separators
+from daqs_cli.patterns import extract, matches
+from daqs_cli.strings import holding, join_filled, lengths, rewrite, trim_separators
 from daqs_cli.types.catalog import EVIDENCE, Column
 from daqs_cli.types.internet import NAMED_EMAIL
 from daqs_cli.types.layout import Columns, LayoutPlan, StackedRows, Transform, is_main

@@ -5,25 +5,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask, put
-from daqs_cli.strings import (
-    Parts,
-    any_of,
-    concatenated,
-    extract,
-    fold,
-    lengths,
-    matches,
-    replace_words,
-    rewrite,
-    spellings,
-    squash,
-    word_list,
-)
+from daqs_cli.folding import fold, replace_words, squash
+from daqs_cli.patterns import Parts, any_of, extract, matches
+from daqs_cli.strings import concatenated, lengths, rewrite
 from daqs_cli.types.kinds import A_COUPLE, AN_OCCUPANT, AN_ORGANIZATION, firm_name_parts, holds_firm_word
 from daqs_cli.types.lexicon import is_listed
 from daqs_cli.types.organizations import clean_organization
 from daqs_cli.types.person.couples import AND, PARTNER, split_with_partner
 from daqs_cli.types.person.parsing import NameOrder, givenness, split_given_names, split_name
+from daqs_cli.word_lists import spellings, word_list
 
 SECOND = " again"  # ends the name of a part that is a second value for the same field
 _NOBODIES = ("stand_ins", "occupants", "desk_words")

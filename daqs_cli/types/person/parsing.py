@@ -6,22 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, hash_strings
-from daqs_cli.strings import (
-    Parts,
-    any_of,
-    extract,
-    first_fit,
-    holding,
-    lengths,
-    matches,
-    rewrite,
-    spellings,
-    take_out,
-    trim_separators,
-    word_list,
-)
+from daqs_cli.arrays import Array
+from daqs_cli.hashing import hash_strings
+from daqs_cli.patterns import Parts, any_of, extract, first_fit, matches, take_out
+from daqs_cli.strings import holding, lengths, rewrite, trim_separators
 from daqs_cli.types.lexicon import dictionaries_holding
+from daqs_cli.word_lists import spellings, word_list
 
 NAME_PARTS = ("honorific", "given_name", "family_name", "name_suffix")
 PARTICLE = "name_particle"  # the class of the `van der` that Dutch files keep in a column of its own

@@ -7,19 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask
-from daqs_cli.strings import (
-    any_of,
-    first_filled,
-    fold,
-    holding,
-    join_filled,
-    lengths,
-    matches,
-    null_where,
-    rewrite,
-    take_out,
-    word_list,
-)
+from daqs_cli.folding import fold
+from daqs_cli.patterns import any_of, matches, take_out
+from daqs_cli.strings import first_filled, holding, join_filled, lengths, null_where, rewrite
 from daqs_cli.types.base import Cells, Piece
 from daqs_cli.types.catalog import Column
 from daqs_cli.types.filler import is_placeholder, without_markers
@@ -35,6 +25,7 @@ from daqs_cli.types.person.others import (
     without_occupant,
 )
 from daqs_cli.types.person.parsing import PARTICLE, givenness, split_given_names, split_name, strip_titles
+from daqs_cli.word_lists import word_list
 
 # A second full name that agrees with the first in fewer rows is somebody else's: a spouse's, say.
 LEAST_AGREEING_SHARE = 0.3

@@ -1,0 +1,97 @@
+"""Share work among the cores, in batches that are worth a thread."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from threading import local
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from daqs_cli.arrays import Array, ranks
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# The arrays of a step stay in the processor's cache. In smaller batches, threads spend their time handing
+# each other the interpreter lock.
+VALUES_PER_BATCH, BYTES_PER_BATCH = 65_536, 8_000_000
+_WORTH_A_THREAD = 20_000  # items of an array; handing the interpreter lock over takes as long as fewer do
+_this_thread = local()
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], array_size: int = _WORTH_A_THREAD
+) -> list[Result]:
+    """Results in the order of the items. Arrow, numpy and rapidfuzz release the interpreter lock.
+
+    `array_size` is about that of the arrays on which the function works, where they may be small.
+    """
+    items, is_alone = list(items), pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
+    if is_alone or len(items) < 2 or array_size < _WORTH_A_THREAD:
+        return [function(item) for item in items]
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def longest_first(
+    function: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[int]
+) -> list[Result]:
+    """As `parallel_map`, so that no core is left with a long job while the others have ended."""
+    order = np.argsort(sizes, kind="stable")[::-1]
+    results = parallel_map(lambda at: function(items[at]), order)
+    return [results[place] for place in ranks(order)]
+
+
+def alone(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call a function so that it starts no threads of its own."""
+    before, _this_thread.works_alone = getattr(_this_thread, "works_alone", False), True
+    try:
+        return function(*arguments)
+    finally:
+        _this_thread.works_alone = before
+
+
+def flat_parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """If the items fill the cores, more threads would only wait for each other."""
+    return parallel_map(partial(alone, function) if len(items) >= pa.cpu_count() else function, items)
+
+
+@contextmanager
+def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Future[Result]]:
+    """Work that goes on beside the block, in the gaps that it leaves the cores."""
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(alone, function, *arguments)
+        del arguments  # so that they are freed when the work ends
+        yield future
+
+
+def batches_of(
+    values: pa.Array | pa.ChunkedArray, most: int = VALUES_PER_BATCH
+) -> list[pa.Array | pa.ChunkedArray]:
+    """At least one. Long values make shorter batches."""
+    size = max(1, min(most, len(values) * BYTES_PER_BATCH // (values.nbytes + 1)))
+    # Chunks of about that size are not joined, which would copy them.
+    is_chunked = isinstance(values, pa.ChunkedArray) and 0 < size * values.num_chunks <= 2 * len(values)
+    chunks = values.chunks if is_chunked else [values]
+    return [chunk[some] for chunk in chunks for some in _slices(len(chunk), -(-len(chunk) // size) or 1)]
+
+
+def _slices(count: int, parts: int) -> list[slice]:
+    return [slice(count * at // parts, count * (at + 1) // parts) for at in range(parts)]
+
+
+def even_slices(count: int, most: int) -> list[slice]:
+    """Slices of `most` items or fewer, as many for each core as for any other unless they get too short."""
+    cores = pa.cpu_count()
+    return _slices(
+        count, max(min(-(-count // (most * cores)) * cores, count // _WORTH_A_THREAD), -(-count // most))
+    )
+
+
+def in_batches(
+    function: Callable[[Any], Array], values: pa.Array | pa.ChunkedArray, size: int = VALUES_PER_BATCH
+) -> Array:
+    """For a function that gives one number for each value, regardless of the others."""
+    return np.concatenate(flat_parallel_map(function, batches_of(values, size)))
