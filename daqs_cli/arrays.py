@@ -170,15 +170,10 @@ def taken(table: pa.Table, rows: Array) -> pa.Table:
 
 def taken_or_empty(strings: pa.Array, at: Array) -> pa.Array:
     """`pick` for strings. Arrow gives a null no bytes, so unmarked it is empty: no second copy."""
-    if at.min(initial=0) >= 0:
+    if at.min(initial=0) >= 0 and not strings.null_count:
         return strings.take(at)
     texts = strings.take(pa.array(at, mask=at < 0))
     return pa.Array.from_buffers(texts.type, len(texts), [None, *texts.buffers()[1:]])
-
-
-def texts_at(values: pa.Array, at: Array) -> pa.Array:
-    """`values[at]`, empty where `at` is -1."""
-    return values.take(pa.array(at, mask=at < 0)).fill_null("")
 
 
 def commonest_first(values: pa.Array) -> pa.Array:

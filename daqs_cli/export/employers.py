@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, best_of, encode, group_max, pick, texts_at
+from daqs_cli.arrays import Array, best_of, encode, group_max, pick, taken_or_empty
 from daqs_cli.errors import DaqsError
 from daqs_cli.export.addressees import NAME_CLASSES
 from daqs_cli.export.golden import (
@@ -65,21 +65,24 @@ def organizations(golden: Golden, kept: Array) -> pa.Table:
     columns = [
         ("organization", pa.array(lowest).cast(pa.string())),
         ("entities", ids_by_group(group[is_kept], golden.ids[rows[is_kept]], len(firms))),
-        (golden.of_class("organization")[0].name, texts_at(names, usual("organization", names))),
+        (golden.of_class("organization")[0].name, taken_or_empty(names, usual("organization", names))),
     ]
     if lengths(domains).any():
-        columns.append((DOMAIN, texts_at(domains, usual("url", domains))))
+        columns.append((DOMAIN, taken_or_empty(domains, usual("url", domains))))
     for label in ("url", "phone", "email"):
         if own := golden.of_class(label):
             # One person's phone or email is not the firm's, nor is that of somebody who was left out.
             values = pc.if_else(kept | (label == "url"), golden.first(label), "")
             columns.append(
-                (own[0].name, texts_at(values, usual(label, values, 1 + is_person[rows] * (label != "url"))))
+                (
+                    own[0].name,
+                    taken_or_empty(values, usual(label, values, 1 + is_person[rows] * (label != "url"))),
+                )
             )
     if address:
         street = first_filled(*(golden.text(c.name) for c in address if c.label in STREET_CLASSES))
         chosen = usual("street", street)
-        columns += [(column.name, texts_at(golden.text(column.name), chosen)) for column in address]
+        columns += [(column.name, taken_or_empty(golden.text(column.name), chosen)) for column in address]
     order = np.argsort(lowest)
     return table_of(columns).take(order[np.bincount(group, is_kept, len(firms))[order] > 0])
 

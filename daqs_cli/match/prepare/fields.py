@@ -8,7 +8,7 @@ from operator import contains
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, is_among, positions, texts_at
+from daqs_cli.arrays import Array, is_among, positions, taken_or_empty
 from daqs_cli.match.prepare.partitions import Occurrences
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
@@ -50,7 +50,7 @@ class Field:
 
     def first_texts(self, rows: Array) -> pa.Array:
         """The first value of each of these rows; empty where it has none."""
-        return texts_at(self.values.strings, self.codes[0, rows])
+        return taken_or_empty(self.values.strings, self.codes[0, rows])
 
     def with_values(self, rows: Array, strings: pa.Array) -> "Field":
         """With these as the first values of these rows."""
