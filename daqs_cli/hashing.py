@@ -13,7 +13,8 @@ from daqs_cli.threads import flat_parallel_map, in_batches
 _MIX_FIRST, _MIX_SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 _STRINGS_WORTH_A_STEP = 20  # a step in numpy costs as much as this many in Python
 _FEW_TO_HASH = 16_384  # for so few, the table of Arrow stays in the cache
-_MOSTLY_DISTINCT = 0.8
+_MOSTLY_DISTINCT = 0.5
+_WORDS_AT_ONCE = 8  # of a long string: one line of the cache
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 
 
@@ -77,28 +78,44 @@ def hash_strings(strings: pa.Array | pa.ChunkedArray, most_bytes: int | None = N
     return in_batches(lambda batch: _hash_batch(batch, most_bytes), strings)
 
 
+def _windows(data: Array, size: int) -> Array:
+    """At each place in the data, so many bytes from there on."""
+    padded = np.concatenate([data, np.zeros(size, np.uint8)])
+    return np.ndarray(len(data) + 1, f"V{size}", padded, strides=(1,))
+
+
 def eight_bytes(data: Array) -> Callable[[Array, Array], Array]:
     """A function from places in the data, and sizes, to the bytes there as one number. Sizes stop at 8."""
-    padded = np.concatenate([data, np.zeros(8, np.uint8)])
-    words = np.ndarray(len(data) + 1, "<u8", padded, strides=(1,))
+    words = _windows(data, 8).view("<u8")
     return lambda starts, sizes: words[starts] & _LOW_BYTES.take(sizes, mode="clip")
 
 
 def _hash_batch(strings: pa.Array | pa.ChunkedArray, most_bytes: int | None) -> Array:
+    """Eight bytes at a time are mixed into the hash of the length."""
     data, offsets = string_bytes(strings)
-    read, starts, left = eight_bytes(data), offsets[:-1].astype(np.intp), np.diff(offsets).astype(np.intp)
-    hashes = mix(read(starts, left) + left.astype(np.uint64) * _MIX_FIRST)
+    starts, left = offsets[:-1].astype(np.intp), np.diff(offsets).astype(np.intp)
+    windows = _windows(data, 8 * _WORDS_AT_ONCE)
+    words = np.ndarray(len(windows), "<u8", windows.base, strides=(1,))
+    hashes = mix((words[starts] & _LOW_BYTES.take(left, mode="clip")) + left.view(np.uint64) * _MIX_FIRST)
     left = np.minimum(left, most_bytes) if most_bytes else left
     longer = np.flatnonzero(left > 8)
-    starts, left, states = starts[longer], left[longer], hashes[longer]
+    starts, left, states = starts.take(longer) + 8, left.take(longer) - 8, hashes.take(longer)
     while len(longer) > _STRINGS_WORTH_A_STEP:
-        starts, left = starts + 8, left - 8
-        states = mix(states ^ read(starts, left))
-        if left.min() <= 8:
-            hashes[longer], more = states, np.flatnonzero(left > 8)
-            longer, starts, left, states = longer[more], starts[more], left[more], states[more]
+        if left.mean() > windows.itemsize / 2:
+            columns = windows[starts].view("<u8").reshape(-1, _WORDS_AT_ONCE).T
+        else:
+            columns = words[starts][None]
+        for column in columns:
+            if (least := left.min()) < 8:
+                column = column & _LOW_BYTES.take(left, mode="clip")
+            states = mix(states ^ column) if least > 0 else np.where(left > 0, mix(states ^ column), states)
+            left -= 8
+        starts += 8 * len(columns)
+        if least <= 8:
+            hashes[longer], more = states, np.flatnonzero(left > 0)
+            longer, starts, left, states = (each.take(more) for each in (longer, starts, left, states))
     for place, start, size, state in zip(*(a.tolist() for a in (longer, starts, left, states)), strict=True):
-        hashes[place] = _hash_on(state, data[start + 8 : start + size].tobytes())
+        hashes[place] = _hash_on(state, data[start : start + size].tobytes())
     return hashes
 
 
