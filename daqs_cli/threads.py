@@ -1,9 +1,11 @@
 """Share work among the cores, in batches that are worth a thread."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from operator import call
 from threading import local
 from typing import Any, TypeVar
 
@@ -33,6 +35,26 @@ def parallel_map(
         return [function(item) for item in items]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(function, items))
+
+
+def together(one: Callable[[], Item], other: Callable[[], Result]) -> tuple[Item, Result]:
+    """Two jobs that each leave a core idle at times."""
+    results: list[Any] = parallel_map(call, [one, other])
+    return results[0], results[1]
+
+
+def in_turn(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """As `parallel_map`, but only a few items ahead of whoever takes the results, which saves memory."""
+    if len(items) < 2 or getattr(_this_thread, "works_alone", False):
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        begun: deque[Future[Result]] = deque()
+        for item in items:
+            begun.append(pool.submit(function, item))
+            if len(begun) > pa.cpu_count():
+                yield begun.popleft().result()
+        yield from (future.result() for future in begun)
 
 
 def longest_first(

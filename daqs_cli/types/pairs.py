@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from threading import RLock
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -12,7 +12,7 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
-from daqs_cli.arrays import TIE, Array, string_bytes, to_numpy
+from daqs_cli.arrays import TIE, Array, is_among, positions, string_bytes, to_numpy
 from daqs_cli.folding import digits
 from daqs_cli.hashing import encode_hashes, hash_strings
 from daqs_cli.strings import lengths, total_bytes
@@ -21,6 +21,7 @@ from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.terms import TermVectors, goes_by_words
 from daqs_cli.types.words import Words
 
+Result = TypeVar("Result")
 # What each byte adds to a value's `_character_sums`. A character of several bytes counts by its first.
 _CHARACTER_TERMS = np.array(
     [0 if 0x80 <= byte < 0xC0 else 4 ** (byte % 32) for byte in range(256)], np.uint64
@@ -36,7 +37,8 @@ class Values:
         """`corpus` describes all the values of a field of text, if these are only some."""
         self.strings, self.corpus = strings, corpus
         self.hashes = hash_strings(strings) if hashes is None else hashes
-        self._derived: dict[Callable[[pa.Array], Any], Any] = {}
+        self._known: dict[object, Any] = {}
+        self._parts: tuple[Values, ...] = ()  # from which these were joined
 
     @classmethod
     def distinct(cls, strings: pa.Array) -> tuple[Array, "Values"]:
@@ -45,27 +47,48 @@ class Values:
         codes, places = encode_hashes(hashes)
         return codes, cls(strings.take(places), hashes=hashes.take(places))
 
+    def joined(self, others: "Values") -> tuple[Array, "Values"]:
+        """The place of each of the others, with a -1 after them; and these values, followed by the new."""
+        known = np.flatnonzero(is_among(self.hashes, others.hashes))
+        places = np.full(len(others) + 1, -1, np.int32)
+        places[positions(pa.array(self.hashes[known]), pa.array(others.hashes))] = known
+        if not len(new := np.flatnonzero(places[:-1] < 0)):
+            return places, self
+        places[new] = len(self) + np.arange(len(new))
+        added = Values(others.strings.take(new), hashes=others.hashes[new])
+        strings = pa.concat_arrays([self.strings, added.strings])
+        both = Values(strings, hashes=np.append(self.hashes, added.hashes))
+        both._parts = self, added
+        return places, both
+
     def __len__(self) -> int:
         return len(self.strings)
+
+    def _once(self, key: object, work: Callable[[], Result]) -> Result:
+        if key not in self._known:
+            with _LOCKS.setdefault(self, RLock()):
+                if key not in self._known:
+                    self._known[key] = work()
+        return self._known[key]
 
     @cached_property
     def by_words(self) -> bool:
         return self.corpus.by_words if self.corpus else goes_by_words(len(self), total_bytes(self.strings))
 
-    @cached_property
+    @property
     def terms(self) -> TermVectors:
-        return TermVectors(self.strings, self.corpus, self.by_words)
+        return self._once(TermVectors, lambda: TermVectors(self.strings, self.corpus, self.by_words))
 
-    @cached_property
+    @property
     def words(self) -> Words:
-        return Words(self.strings, self.corpus, self.terms.holders if self.by_words else None)
+        holders = self.terms.holders if self.by_words else None
+        return self._once(Words, lambda: Words(self.strings, self.corpus, holders))
 
-    def derived(self, function: Callable[[pa.Array], Any]) -> Any:
-        if function not in self._derived:
-            with _LOCKS.setdefault(self, RLock()):
-                if function not in self._derived:
-                    self._derived[function] = function(self.strings)
-        return self._derived[function]
+    def derived(self, function: Callable[[pa.Array], Array]) -> Array:
+        """For a function that gives one number for each value, regardless of the others."""
+        if self._parts:
+            return self._once(function, lambda: np.concatenate([p.derived(function) for p in self._parts]))
+        return self._once(function, lambda: function(self.strings))
 
 
 def _character_sums(values: pa.Array) -> Array:

@@ -188,7 +188,9 @@ class TextCounts:
 
     def apply(self, records: Records) -> Records:
         def with_corpus(field: Field) -> Field:
-            values = Values(field.values.strings, self.corpora.get(field.name), field.values.hashes)
+            if field.name not in self.corpora:
+                return field
+            values = Values(field.values.strings, self.corpora[field.name], field.values.hashes)
             return replace(field, values=values)
 
         return replace(records, fields=list(map(with_corpus, records.fields)))

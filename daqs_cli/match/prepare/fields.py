@@ -8,7 +8,7 @@ from operator import contains
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, is_among, positions, taken_or_empty
+from daqs_cli.arrays import Array, taken_or_empty
 from daqs_cli.match.prepare.partitions import Occurrences
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
@@ -58,15 +58,7 @@ class Field:
             return self
         written = Cells.of(strings)
         added, distinct = Values.distinct(written.values)
-        known = np.flatnonzero(is_among(self.values.hashes, distinct.hashes))
-        places = np.full(len(distinct) + 1, -1, np.int32)
-        places[positions(pa.array(self.values.hashes[known]), pa.array(distinct.hashes))] = known
-        new = np.flatnonzero(places[:-1] < 0)
-        places[new] = len(self.values) + np.arange(len(new))
-        values, codes = self.values, self.codes.copy()
-        if len(new):
-            joined = pa.concat_arrays([values.strings, distinct.strings.take(new)])
-            values = Values(joined, hashes=np.append(values.hashes, distinct.hashes[new]))
+        (places, values), codes = self.values.joined(distinct), self.codes.copy()
         codes[0, rows] = places.take(added).take(written.codes)
         return replace(self, values=values, codes=codes)
 

@@ -3,13 +3,11 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
 from daqs_cli.arrays import Array
 from daqs_cli.match.prepare.partitions import Occurrences, Partitions, count_values
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.types.frequencies import ValueCounts
-from daqs_cli.types.pairs import Values
 
 # Many names serve as both given and family name, so the other order must be this many times likelier.
 SWAP_ODDS = 4
@@ -36,11 +34,10 @@ class NameSwaps:
         if not self.given_and_family:
             return records
         given, family = records.naming_fields
-        codes, values = Values.distinct(pa.concat_arrays([given.values.strings, family.values.strings]))
-        firsts = np.append(codes[: len(given.values)], np.int32(-1))[given.codes]
-        lasts = np.append(codes[len(given.values) :], np.int32(-1))[family.codes]
+        places, values = family.values.joined(given.values)
+        firsts, lasts = places.take(given.codes), family.codes.copy()
         rows = _with_both_names(records)
-        rows = rows[self._are_swapped(values.hashes, firsts[0, rows], lasts[0, rows])]
+        rows = rows[self._are_swapped(values.hashes, firsts[0].take(rows), lasts[0].take(rows))]
         firsts[0, rows], lasts[0, rows] = lasts[0, rows], firsts[0, rows]
         mended = {
             given.name: replace(given, values=values, codes=firsts),
@@ -50,11 +47,13 @@ class NameSwaps:
 
     def _are_swapped(self, hashes: Array, first: Array, last: Array) -> Array:
         as_given, as_family = (counts.count(hashes).astype(np.int64) for counts in self.given_and_family)
-        as_written, swapped = as_given[first] * as_family[last], as_given[last] * as_family[first]
+        as_written = as_given.take(first) * as_family.take(last)
+        swapped = as_given.take(last) * as_family.take(first)
+        found = (swapped > as_written) & ((swapped >= SWAP_ODDS * as_written) | (as_written <= SWAP_ODDS))
         # A name written both ways equally often gets one order, by its hashes. An unseen name stays.
-        tie = (swapped == as_written) & (swapped > 0) & (hashes[first] < hashes[last])
-        clearly = (swapped > as_written) & ((swapped >= SWAP_ODDS * as_written) | (as_written <= SWAP_ODDS))
-        return clearly | tie
+        tied = np.flatnonzero((swapped == as_written) & (swapped > 0))
+        found[tied] = hashes[first[tied]] < hashes[last[tied]]
+        return found
 
 
 def _with_both_names(records: Records) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, is_among
+from daqs_cli.arrays import Array, is_among, pick
 from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.match.prepare.partitions import Partitions
 from daqs_cli.match.prepare.records import GIVEN_AND_FAMILY, Records
@@ -89,8 +89,8 @@ class SurnameForms:
 
 
 def _stems(ending: str, stem: str, surnames: pa.Array) -> Array:
-    """0 for a surname without the ending, and once more for none."""
-    stems, found = np.zeros(len(surnames) + 1, np.uint64), np.flatnonzero(matches(surnames, ending))
+    """0 for a surname without the ending."""
+    stems, found = np.zeros(len(surnames), np.uint64), np.flatnonzero(matches(surnames, ending))
     stems[found] = hash_strings(pc.replace_substring_regex(surnames.take(found), ending, stem))
     return stems
 
@@ -100,10 +100,10 @@ _feminine_stems, _masculine_stems = partial(_stems, _FEMININE, r"\1"), partial(_
 
 def _womens_stems(records: Records) -> Array:
     family = records.naming_fields[1]
-    return family.values.derived(_feminine_stems).take(family.codes[0])
+    return pick(family.values.derived(_feminine_stems), family.codes[0], 0)
 
 
 def _mens_stems(records: Records) -> Array:
     given, family = records.naming_fields
     spelt = np.append(given.values.derived(lengths) > 1, False).take(given.codes[0])
-    return family.values.derived(_masculine_stems).take(family.codes[0]) * ~spelt
+    return pick(family.values.derived(_masculine_stems), family.codes[0], 0) * ~spelt

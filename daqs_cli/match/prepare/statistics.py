@@ -33,7 +33,10 @@ from daqs_cli.match.prepare.unnamed import MailboxNames, MailboxOwners, RowKinds
 from daqs_cli.schema.model import Schema
 from daqs_cli.stored import load_dataclass, save_dataclass
 from daqs_cli.tables.table import Table
-from daqs_cli.threads import parallel_map
+from daqs_cli.threads import parallel_map, together
+from daqs_cli.types.pairs import Pairs
+
+FEW_VALUES = 10_000  # what is derived from so few takes no time
 
 
 @dataclass(frozen=True)
@@ -130,10 +133,24 @@ def _check_identifying(fields: list[Field], tables: Sequence[Table]) -> None:
 
 def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
     """The rows of all tables, ready to compare, in an order that depends on their content alone."""
-    statistics, partitions = fit_statistics(OnePartition(cleaned_records(tables, schema)), tables, schema)
-    (records,) = partitions.collect(lambda records: replace(records, statistics=statistics))
-    row_hashes = partial(_row_hashes, with_small_files_stacked(tables, schema))
-    return records.take(content_order(order_keys(records), records.sources, row_hashes))
+    cleaned = cleaned_records(tables, schema)
+
+    def in_order() -> Records:
+        statistics, partitions = fit_statistics(OnePartition(cleaned), tables, schema)
+        (records,) = partitions.collect(lambda records: replace(records, statistics=statistics))
+        row_hashes = partial(_row_hashes, with_small_files_stacked(tables, schema))
+        return records.take(content_order(order_keys(records), records.sources, row_hashes))
+
+    return together(in_order, partial(_rehearse, cleaned.fields))[0]
+
+
+def _rehearse(fields: list[Field]) -> None:
+    """Comparing one pair makes a field derive all that it will need. The statistics leave a core for that."""
+    first = np.zeros(1, np.intp)
+    for field in fields:
+        if field.measure.identifies and len(field.values) > FEW_VALUES:
+            for level in field.measure.levels:
+                level.test(Pairs(field.values, first, first))
 
 
 def _row_hashes(tables: Sequence[Table], rows: Array) -> Array:

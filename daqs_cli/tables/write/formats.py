@@ -14,13 +14,12 @@ from daqs_cli.tables.formula_guard import SIGN_AFTER_SEPARATOR, guard, guard_for
 from daqs_cli.tables.json_text import json_values, one_line
 from daqs_cli.tables.partitioned import Partitioned
 from daqs_cli.tables.table import SEPARATOR_NAMES
-from daqs_cli.threads import parallel_map
+from daqs_cli.threads import in_turn
 
 BATCH_BYTES = (
     8_000_000  # in smaller batches, threads spend their time handing each other the interpreter lock
 )
 BATCH_BYTES_PER_COLUMN = 150_000  # so a wide table has larger batches, up to four times
-BATCHES_PER_CORE = 2  # encoded before any is written; the rest of a large file waits, which saves memory
 
 Pieces = Iterator[bytes | memoryview]
 
@@ -66,14 +65,11 @@ def table_pieces(
 def in_batches(table: pa.Table, lines_of: Callable[[pa.RecordBatch], pa.StringArray]) -> Pieces:
     size = max(BATCH_BYTES, min(table.num_columns * BATCH_BYTES_PER_COLUMN, 4 * BATCH_BYTES))
     rows = size * len(table) // max(table.nbytes, 1) + 1
-    starts, at_once = range(0, len(table), rows), BATCHES_PER_CORE * pa.cpu_count()
 
     def lines_from(start: int) -> pa.StringArray:
         return lines_of(pa.concat_batches(table.slice(start, rows).to_batches()))
 
-    for first in range(0, len(starts), at_once):
-        for lines in parallel_map(lines_from, starts[first : first + at_once]):
-            yield string_bytes(lines)[0].data
+    return (string_bytes(lines)[0].data for lines in in_turn(lines_from, range(0, len(table), rows)))
 
 
 def as_text(column: pa.Array) -> pa.StringArray:
