@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes, whole
+from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes, to_numpy, whole
 from daqs_cli.patterns import matches, replaced
 from daqs_cli.strings import beyond_ascii, holding, rewrite
 from daqs_cli.word_lists import spellings
@@ -140,8 +140,13 @@ def drop_rounded(values: pa.Array) -> pa.Array:
 
 
 def replace_words(folded: pa.Array, standard: Mapping[str, str], separator: str = " ") -> pa.Array:
+    """A word whose standard is empty is left out."""
     lists = pc.split_pattern(folded, " ")
     tokens = lists.flatten()
     found = pc.index_in(tokens, pa.array(list(standard), pa.string()))
     tokens = pc.coalesce(pa.array(list(standard.values()), pa.string()).take(found), tokens)
-    return pc.binary_join(pa.ListArray.from_arrays(lists.offsets, tokens), separator)
+    starts = to_numpy(lists.offsets)
+    if separator and "" in standard.values():
+        kept = np.diff(string_bytes(tokens)[1]) > 0
+        tokens, starts = tokens.filter(kept), np.append(0, np.cumsum(kept)).take(starts).astype(np.int32)
+    return pc.binary_join(pa.ListArray.from_arrays(starts, tokens), separator)

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, group_any, string_bytes, whole
+from daqs_cli.arrays import Array, encode, group_any, string_bytes
+from daqs_cli.strings import kept_strings
 from daqs_cli.threads import flat_parallel_map, in_batches
 
 # The multipliers of the SplitMix64 finaliser.
@@ -56,7 +57,7 @@ def encode_strings(strings: pa.Array | pa.ChunkedArray) -> tuple[Array, pa.Array
     if few or len(pc.unique(strings.slice(0, _FEW_TO_HASH))) < _MOSTLY_DISTINCT * _FEW_TO_HASH:
         return encode(strings)
     codes, places = encode_hashes(hash_strings(strings) | np.uint64(1))
-    return codes, whole(strings.filter(group_any(places, len(strings))))
+    return codes, kept_strings(strings, group_any(places, len(strings)))
 
 
 def mix(numbers: Array) -> Array:

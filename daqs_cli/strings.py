@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes, to_numpy, whole
+from daqs_cli.threads import batches_of, parallel_map
 
 _BYTES_PER_LOOK = 32  # searching so many bytes costs as much as looking at the first of one value
 _VALUES_PER_SEARCH = 2  # finding the value that one byte is in costs as much as looking through this many
@@ -17,6 +18,22 @@ def rewrite(values: pa.Array, where: Array, change: Callable[[pa.Array], pa.Arra
     if not where.any():
         return values
     return pc.replace_with_mask(values, pa.array(where), change(values.filter(where)))
+
+
+def kept_strings(strings: pa.Array | pa.ChunkedArray, kept: Array) -> pa.Array:
+    """`filter` in one piece, for strings that are not null. Arrow would copy long ones again as it grows."""
+    sizes = to_numpy(pc.binary_length(strings).filter(kept))
+    offsets, batches = np.append(0, np.cumsum(sizes)), batches_of(strings)
+    data = np.empty(offsets[-1], np.uint8)
+    masks = np.split(kept, np.cumsum([len(batch) for batch in batches[:-1]], dtype=int))
+    ends = offsets[np.cumsum([np.count_nonzero(some) for some in masks])]
+
+    def copy(at: int) -> None:
+        piece = string_bytes(batches[at].filter(masks[at]))[0]
+        data[ends[at] - len(piece) : ends[at]] = piece
+
+    parallel_map(copy, range(len(batches)))
+    return strings_from_bytes(data, offsets)
 
 
 def beyond_ascii(values: pa.Array) -> Array:

@@ -101,6 +101,15 @@ def _is_contact_detail(column: Column) -> bool:
     return column_class(column.label).contact and column.measure not in (*NAME_MEASURES, "date")
 
 
+def _sample(table: Table, share: float, names: list[str]) -> pa.Table:
+    def draw(part: pa.Table) -> pa.Table:
+        return part.filter(hash_rows(part, SAMPLING_BYTES) / 2.0**64 <= share)
+
+    if (key := (share, *names)) not in table.drawn:
+        table.drawn[key] = pa.concat_tables(in_parts(table.data.select(names), draw))
+    return table.drawn[key]
+
+
 def _counted(tables: Sequence[Table], schema: Schema) -> tuple[dict[str, _Counts], int]:
     """The cleaned fields of a sample, with a person's whole name as the field `person`."""
     share = SAMPLED_ROWS / max(sum(len(table.data) for table in tables), 1)
@@ -109,10 +118,7 @@ def _counted(tables: Sequence[Table], schema: Schema) -> tuple[dict[str, _Counts
         columns = [column for column in schema[table.source] if column.role == EVIDENCE]
         if not columns:
             continue
-        data = table.data.select([column.name for column in columns])
-        sample = pa.concat_tables(
-            in_parts(data, lambda part: part.filter(hash_rows(part, SAMPLING_BYTES) / 2.0**64 <= share))
-        )
+        sample = _sample(table, share, [column.name for column in columns])
         rows += sample.num_rows
         fields: dict[str, pa.Array] = {}
         for group in column_groups([(column, sample[column.name]) for column in columns]):

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask, pack, whole
+from daqs_cli.arrays import Array, mask, pack, string_bytes, whole
 from daqs_cli.folding import squash
 from daqs_cli.strings import lengths, null_where, starting_with
 from daqs_cli.threads import in_batches
@@ -45,9 +45,11 @@ def is_marker(values: pa.Array | pa.ChunkedArray, or_name: bool = False) -> Arra
     """Which cells are a program's word for a missing value; with `or_name`, also NA, Null and their like."""
     lists = ["missing_markers", "placeholders_or_names"] if or_name else ["missing_markers"]
     markers, first_bytes = _markers(*lists)
+    longest = pc.max(pc.binary_length(markers)).as_py()
 
     def among(some: pa.Array | pa.ChunkedArray) -> Array:
         found = starting_with(some := whole(some), first_bytes)
+        found &= np.diff(string_bytes(some)[1]) <= longest
         if found.any():
             found[found] = mask(pc.is_in(some.filter(found), markers))
         return found

@@ -25,10 +25,10 @@ _SHORT_LEGAL_FORM = (
 )
 
 
-def holds_firm_word(values: pa.Array) -> Array:
+def holds_firm_word(values: pa.Array, folded: pa.Array | None = None) -> Array:
     """A legal form, or a word of trade that is nobody's surname."""
     words = rf"(?:^| ){any_of(word_list('firm_words'))}(?: |$)"
-    return matches(fold(values), words) | matches(values, _SHORT_LEGAL_FORM)
+    return matches(fold(values) if folded is None else folded, words) | matches(values, _SHORT_LEGAL_FORM)
 
 
 def _is_persons_name(given: pa.Array, family: pa.Array) -> Array:
@@ -40,7 +40,7 @@ def _is_persons_name(given: pa.Array, family: pa.Array) -> Array:
 def kinds_of_names(values: pa.Array) -> pa.Array:
     """Of a column of organisations: null unless a name is plainly a firm's, or plainly a person's."""
     folded, two_words = fold(values), r"^(?P<first>[a-z]{2,}) (?:[a-z] )?(?P<last>[a-z]{2,})$"
-    firm = holds_firm_word(values)
+    firm = holds_firm_word(values, folded)
     person = ~firm & matches(folded, two_words)
     first, last = extract(folded.filter(person), two_words).values()
     person[person] = _is_persons_name(first, last) | _is_persons_name(last, first)

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask
+from daqs_cli.arrays import Array, mask, whole
 from daqs_cli.folding import drop_umlaut_e, fold, replace_words, without
 from daqs_cli.hashing import hash_strings
 from daqs_cli.patterns import any_of, extract, replaced
@@ -42,7 +42,7 @@ _NAMED_PARTNER = r"(?i) s\.?(?:a\.?s|n\.?c)\.? di .*"  # an Italian partnership 
 
 def clean_text(values: pa.Array) -> pa.Array:
     """In batches, since each step copies the text."""
-    return pa.concat_arrays(parallel_map(_clean_some_text, batches_of(values)))
+    return whole(pa.chunked_array(parallel_map(_clean_some_text, batches_of(values))))
 
 
 def _clean_some_text(values: pa.Array) -> pa.Array:
@@ -67,7 +67,7 @@ def clean_organization(values: pa.Array) -> pa.Array:
     folded = fold(replaced(replaced(values, _NAMED_PARTNER, ""), r"\b(\pL)\.", r"\1", needs="."))
     standard = spellings("organization_words") | dict.fromkeys(word_list("legal_forms"), "")
     bare = replaced(folded, rf" {any_of(_legal_phrases())}\b", "")
-    cleaned = drop_umlaut_e(first_filled(fold(replace_words(bare, standard)), folded))
+    cleaned = drop_umlaut_e(first_filled(replace_words(bare, standard), folded))
     return null_where(cleaned, is_placeholder(folded) | mask(pc.equal(cleaned, "")))
 
 

@@ -12,10 +12,10 @@ import pyarrow as pa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel, LCSseq, Postfix, Prefix
 
-from daqs_cli.arrays import TIE, Array, is_among, positions, string_bytes, to_numpy
+from daqs_cli.arrays import TIE, Array, group_any, is_among, positions, string_bytes, to_numpy
 from daqs_cli.folding import digits
 from daqs_cli.hashing import encode_hashes, hash_strings
-from daqs_cli.strings import lengths, total_bytes
+from daqs_cli.strings import kept_strings, lengths, total_bytes
 from daqs_cli.threads import in_batches
 from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.terms import TermVectors, goes_by_words
@@ -41,11 +41,11 @@ class Values:
         self._parts: tuple[Values, ...] = ()  # from which these were joined
 
     @classmethod
-    def distinct(cls, strings: pa.Array) -> tuple[Array, "Values"]:
+    def distinct(cls, strings: pa.Array | pa.ChunkedArray) -> tuple[Array, "Values"]:
         """Like `encode`, but on the hashes, which are needed anyway and are quicker to tell apart."""
         hashes = hash_strings(strings)
         codes, places = encode_hashes(hashes)
-        return codes, cls(strings.take(places), hashes=hashes.take(places))
+        return codes, cls(kept_strings(strings, group_any(places, len(strings))), hashes=hashes.take(places))
 
     def joined(self, others: "Values") -> tuple[Array, "Values"]:
         """The place of each of the others, with a -1 after them; and these values, followed by the new."""

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.patterns import matches, replaced
 from daqs_cli.strings import holding, null_where
+from daqs_cli.threads import batches_of, parallel_map
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import Column, column_class
 from daqs_cli.types.filler import is_marker, without_markers
@@ -85,7 +86,10 @@ def group_pieces(attributes: Mapping[str, str], group: Evidence) -> list[Piece]:
     """`attributes` has each column's name in the shared layout. Pieces with no value are left out."""
     if _is_long_text(*group[0]):  # cleaning a few twice costs less than finding them
         ((column, written),) = group
-        cells = Cells(np.arange(len(written)), null_where(TEXT.clean(written), is_marker(written)))
+        cleaned = parallel_map(
+            lambda some: null_where(TEXT.clean(some), is_marker(some)), batches_of(written)
+        )
+        cells = Cells(np.arange(len(written)), pa.chunked_array(cleaned))
         return _with_values([Piece(attributes.get(column.name, column.name), TEXT.name, cells)])
     encoded = [
         (column, attributes.get(column.name, column.name), _without_markers(Cells.of(cells)))

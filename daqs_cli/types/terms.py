@@ -106,7 +106,7 @@ class TermVectors:
         """[slot, value]: each value's rarest terms among those with so many holders, plus 1; else 0."""
         usable = self.holders >= least_holders
         order = np.argsort(np.where(usable, self.holders, np.iinfo(np.int32).max), kind="stable")
-        rank, found = ranks(order).view(np.uint32), (order + 1) * usable[order]
+        rank, found = ranks(order).view(np.uint32), ((order + 1) * usable[order]).astype(np.uint32)
 
         def of_batch(first: int) -> Array:
             starts = self.holds.indptr[first : first + VALUES_AT_ONCE + 1]

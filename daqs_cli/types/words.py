@@ -48,10 +48,11 @@ class Words:
         lists = pc.split_pattern(strings, " ")
         self.strings, self.starts = strings, to_numpy(lists.offsets)
         self.codes, vocabulary = encode(lists.flatten())
+        self.hashes = hash_strings(vocabulary)
         if holders is not None:
             self.uses = holders[np.concatenate([terms for terms, _ in terms_of(vocabulary, by_words=True)])]
         else:
-            self.uses = corpus.words.count(hash_strings(vocabulary)) if corpus else np.bincount(self.codes)
+            self.uses = corpus.words.count(self.hashes) if corpus else np.bincount(self.codes)
         self.uses = np.maximum(self.uses, 1)
         self.weights = np.log1p((corpus.size if corpus else len(strings)) / self.uses) ** 2
         self.texts, self.lengths = to_numpy(vocabulary), lengths(vocabulary)

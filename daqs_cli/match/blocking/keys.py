@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, encode, pack, ranges, rank_in_run, run_starts, sorted_distinct, to_numpy
+from daqs_cli.arrays import Array, pack, ranges, rank_in_run, run_starts, sorted_distinct
 from daqs_cli.hashing import hash_strings, mix
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.types.pairs import Values
@@ -21,6 +19,7 @@ WINDOW_RECORDS = 15
 MOST_RECORDS_FOR_ALL_PAIRS = 500  # about 125,000 pairs, which are quicker to list than to block
 MEMBERS_PER_BATCH = 262_144  # their pairs take a few megabytes
 RARE_WORDS_PER_VALUE = 5  # covers most names whole, and bounds the blocks of a long text
+_SPREADING = np.uint64(0x9E3779B97F4A7C15)  # takes a hash of 32 bits to all 64
 
 
 @dataclass(frozen=True)
@@ -42,31 +41,25 @@ def measure_predicate(field: str, hashes: Array) -> Predicate:
     return Predicate(field, len(hashes), pairs_within(sizes))
 
 
-def words_of(strings: pa.Array) -> tuple[Array, Array, Array]:
-    """For each word in the strings, its string's position and its code; and the hash of each code."""
-    lists = pc.split_pattern(strings, " ")
-    codes, vocabulary = encode(lists.flatten())
-    return to_numpy(pc.list_parent_indices(lists)), codes, hash_strings(vocabulary)
-
-
 def _rare_words(values: Values, least_uses: int) -> Array:
     """Each value's rarest words among those that so many values have."""
     if values.by_words:
-        return mix(values.terms.rarest(RARE_WORDS_PER_VALUE, least_uses))
-    owners, codes, hashes = words_of(values.strings)
-    uses = values.corpus.words.count(hashes) if values.corpus else np.bincount(codes)
+        return values.terms.rarest(RARE_WORDS_PER_VALUE, least_uses)
+    words = values.words
+    codes, uses, hashes = words.codes, words.uses, words.hashes
+    owners = np.repeat(np.arange(len(values)), np.diff(words.starts))
     by_frequency = np.lexsort((hashes, uses))
-    shared = uses[codes] >= least_uses
-    ranked = sorted_distinct(pack(owners[shared], np.argsort(by_frequency)[codes[shared]]))
+    shared = np.flatnonzero((uses >= least_uses).take(codes))
+    ranked = sorted_distinct(pack(owners.take(shared), np.argsort(by_frequency).take(codes.take(shared))))
     slot = rank_in_run(ranked >> 32)
     ranked, slot = ranked[slot < RARE_WORDS_PER_VALUE], slot[slot < RARE_WORDS_PER_VALUE]
-    rarest = np.zeros((slot.max(initial=0) + 1, len(values)), np.uint64)
+    rarest = np.zeros((slot.max(initial=0) + 1, len(values)), np.uint32)
     rarest[slot, ranked >> 32] = hashes[by_frequency[ranked.astype(np.int32)]]
     return rarest
 
 
 def _by_record(field: Field, by_value: Array) -> Array:
-    table = np.pad(np.atleast_2d(by_value.astype(np.uint32)), ((0, 0), (0, 1)))
+    table = np.pad(np.atleast_2d(by_value.astype(np.uint32, copy=False)), ((0, 0), (0, 1)))
     return table.take(field.codes, axis=1).reshape(len(table) * len(field.codes), field.codes.shape[1])
 
 
@@ -108,13 +101,13 @@ def memberships(
         chosen = first != 0
         if share < 1:
             chosen &= first * np.uint32(0x9E3779B1 * (2 * salt + 1) & 0xFFFFFFFF) < int(share * 2**32)
-        rows = np.flatnonzero(chosen)
-        value = first[rows].astype(np.uint64)
         for other in others:
-            second = other[rows]
-            both = np.flatnonzero(second != 0)
-            rows, value = rows.take(both), mix(value << np.uint64(32) | second).take(both)
-        packed.append(value << row_bits | numbers[rows].astype(np.uint64))
+            chosen &= other != 0
+        rows = np.flatnonzero(chosen)
+        value = first.take(rows).astype(np.uint64)
+        for other in others:
+            value = value * _SPREADING ^ other.take(rows)
+        packed.append(value << row_bits | numbers.take(rows).astype(np.uint64))
     return np.concatenate(packed)
 
 

@@ -7,10 +7,10 @@ from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array
+from daqs_cli.arrays import Array, encode
 from daqs_cli.hashing import hash_strings, mix
-from daqs_cli.match.blocking.keys import words_of
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.match.prepare.partitions import Occurrences, OnePartition, Partitions, count_values
 from daqs_cli.match.prepare.records import Filler, Records
@@ -217,7 +217,9 @@ def _texts(name: str, records: Records) -> list[Occurrences]:
 
 
 def _words_and_terms(by_words: bool, texts: pa.Array) -> list[Occurrences]:
-    _, codes, words = words_of(texts[:0] if by_words else texts)  # else the terms stand for them
+    worded = texts[:0] if by_words else texts  # else the terms stand for the words
+    codes, vocabulary = encode(pc.split_pattern(worded, " ").flatten())
+    words = hash_strings(vocabulary)
     holders = holders_of(terms_of(texts, by_words))
     terms = np.arange(len(holders), dtype=np.uint64)
     return [Occurrences.counted(words, np.bincount(codes)), Occurrences.counted(terms, holders)]

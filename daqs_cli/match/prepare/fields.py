@@ -8,7 +8,7 @@ from operator import contains
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, taken_or_empty
+from daqs_cli.arrays import Array, chunks_of, taken_or_empty
 from daqs_cli.match.prepare.partitions import Occurrences
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
@@ -89,8 +89,8 @@ def _packed_to_the_front(codes: Array) -> Array:
 
 def _field(starts: Array, name: str, pieces: list[tuple[int, Piece]]) -> Field:
     """The pieces of all tables over one vocabulary."""
-    cleaned = [piece.cells.values for _, piece in pieces]
-    shared_codes, values = Values.distinct(pa.concat_arrays(cleaned) if len(cleaned) > 1 else cleaned[0])
+    cleaned = [chunk for _, piece in pieces for chunk in chunks_of(piece.cells.values)]
+    shared_codes, values = Values.distinct(pa.chunked_array(cleaned, pa.string()))
     tables = [table for table, _ in pieces]
     codes = np.full((max(map(tables.count, tables)), starts[-1]), -1, np.int32)
     for at, (table, piece) in enumerate(pieces):

@@ -21,7 +21,7 @@ MAX_PIECES = 20  # lines into which one record may have been broken
 
 def cell_counts(lines: Lines) -> Array:
     """The number of cells that each row was written with."""
-    counts = np.full(len(lines.cells), lines.cells.num_columns)
+    counts = np.full(len(lines.cells), lines.cells.num_columns, np.int16)
     for column in lines.cells.columns:
         if column.null_count:
             counts -= mask(column.is_null())
@@ -136,6 +136,8 @@ def ends_in_prose(row: list[str], kinds: ColumnKinds) -> bool:
 
 def runs_of_one_record(counts: Array, blank: Array, width: int) -> Iterator[list[int]]:
     """Consecutive lines whose cells add up to one row. Each line break has made two cells of one."""
+    if counts.min(initial=width) == width:
+        return
     present = np.flatnonzero(~blank)
     separators = counts[present] - 1
     goes_on = (separators[:-1] + separators[1:] < width) & (separators[:-1] > 0)

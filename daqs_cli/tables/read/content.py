@@ -16,7 +16,7 @@ from daqs_cli.tables import limits
 UNPACK_STEP_BYTES = 4_000_000  # unpacked between two checks of the limit
 HEAD_BYTES = 65_536  # enough of a file to tell how it is laid out
 BLOCK_BYTES = 32  # with the next, a name and its neighbours: more would drown a few names, less mislead
-BLOCKS_AT_ONCE = 32  # in a first, quicker look
+BLOCKS_AT_ONCE = 16_384  # they stay in the cache
 START_BLOCKS = 8  # enough to show a byte-order mark, UTF-16 without one, or a binary file
 HIGH_BITS = np.uint64(0x8080808080808080)
 
@@ -100,13 +100,12 @@ def utf8_text(data: bytes, name: str, encoding: str | None) -> tuple[bytes, str]
 
 def _without_plain_stretches(data: bytes) -> bytes:
     """The start, and what is not ASCII. The rest is alike in all code pages, and would fill the sample."""
-    for size in (BLOCK_BYTES * BLOCKS_AT_ONCE, BLOCK_BYTES):
-        blocks = np.frombuffer(data, np.uint8, len(data) - len(data) % size).reshape(-1, size)
-        kept = np.bitwise_or.reduce(blocks.view(np.uint64), axis=1) & HIGH_BITS > 0
-        kept |= np.roll(kept, 1)  # a character may end in the next block
-        kept[:START_BLOCKS] = True
-        data = blocks[kept].tobytes() + data[blocks.size :]
-    return data
+    blocks = np.frombuffer(data, np.uint64, len(data) // BLOCK_BYTES * 4).reshape(-1, 4)
+    steps = np.split(blocks, range(BLOCKS_AT_ONCE, len(blocks), BLOCKS_AT_ONCE))
+    kept = np.concatenate([(step & HIGH_BITS > 0).view(np.uint32).ravel() > 0 for step in steps])
+    kept |= np.roll(kept, 1)  # a character may end in the next block
+    kept[:START_BLOCKS] = True
+    return blocks.compress(kept, axis=0).tobytes() + data[blocks.nbytes :]
 
 
 def line_at(text: bytes, position: int) -> int:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from daqs_cli.arrays import Array, to_numpy
+from daqs_cli.arrays import Array, count_byte, to_numpy
 from daqs_cli.errors import DaqsError
 from daqs_cli.tables import limits
 from daqs_cli.tables.formula_guard import unguard
@@ -136,7 +136,7 @@ def parse(
         return pa.table({label: pa.array([], pa.string()) for label in names})
     if len(text) * width > limits.CELLS:  # short rows are padded, so a small file can make a huge table
         line_end = b"\n" if b"\n" in text else b"\r"
-        limits.check_shape(name, text.count(line_end, start) + (not text.endswith(line_end)), width)
+        limits.check_shape(name, count_byte(text, line_end, start) + (not text.endswith(line_end)), width)
     return arrow_csv.read_csv(
         pa.BufferReader(pa.py_buffer(text).slice(start)),
         arrow_csv.ReadOptions(

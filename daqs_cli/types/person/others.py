@@ -30,7 +30,8 @@ def may_be_others(parts: pa.Array) -> Array:
     folded = fold(parts)
     family = rf"(?:^| ){any_of(word_list('household_words'))}(?: |$)"
     nobody = matches(folded, f"{_only(*_NOBODIES)}|^guest of |{family}")
-    return nobody | matches(concatenated(" ", parts, " "), f"{AND}|{_SHORT_AND}") | holds_firm_word(parts)
+    several = matches(concatenated(" ", parts, " "), f"{AND}|{_SHORT_AND}")
+    return nobody | several | holds_firm_word(parts, folded)
 
 
 def _nobodies(names: pa.Array) -> tuple[Array, Parts]:
