@@ -5,13 +5,14 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from daqs_cli.arrays import Array, pack, run_starts
+from daqs_cli.arrays import Array, group_any, pack, run_starts
 from daqs_cli.match import tuning
 from daqs_cli.match.blocking.keys import pack_pairs
 from daqs_cli.match.model.profiles import cluster_profiles
 from daqs_cli.match.model.score import Scorer
 
 FORBIDDEN = -np.inf  # the weight of a link that the user decided against
+_CLUSTERS_WORTH_A_LINK = 16  # numbering the ends of a link costs as much as carrying so many along
 
 ScoreClusters = Callable[[Array, Array, Array], Array]  # `score_clusters`, given a scorer
 
@@ -65,33 +66,35 @@ def best_links(count: int, left: Array, right: Array, values: Array) -> Array:
 
 def _merging(labels: Array, links: Links, threshold: float) -> Array:
     """The links that merge in this round: nearly the best of both ends, and contradicted by no other."""
-    left, right, count = labels[links.left], labels[links.right], len(labels)
-    chosen = np.flatnonzero(links.bits > threshold)
-    ours, theirs, margin = left[chosen], right[chosen], links.bits[chosen] - np.float32(threshold)
-    capped = np.minimum(margin, tuning.CERTAIN_BITS)
+    ends, count = labels.take(np.array([links.left, links.right])), len(labels)
+    if len(links) * _CLUSTERS_WORTH_A_LINK < count:  # in later rounds, most clusters have none
+        linked, ends = np.unique(ends, return_inverse=True)
+        count = len(linked)
+    chosen, alone = np.flatnonzero(links.bits > threshold), np.arange(count, dtype=np.int32)
+    margin = links.bits.take(chosen) - np.float32(threshold)
+    capped, (ours, theirs) = np.minimum(margin, tuning.CERTAIN_BITS), ends.take(chosen, axis=1)
     best = best_links(count, ours, theirs, capped)
-    near = capped >= np.maximum(best[ours], best[theirs]) - tuning.NEARLY_BEST_BITS
-    chosen, ours, theirs, margin = chosen[near], ours[near], theirs[near], margin[near]
-    merged = connect(np.arange(count, dtype=np.int32), ours, theirs)
+    near = np.flatnonzero(capped >= np.maximum(best.take(ours), best.take(theirs)) - tuning.NEARLY_BEST_BITS)
+    chosen, ours, theirs, margin = (each.take(near) for each in (chosen, ours, theirs, margin))
+    merged = connect(alone, ours, theirs)
     rank = pack(margin.view(np.uint32), np.arange(len(chosen)))  # no two links rank the same
-    long_chain = np.bincount(merged)[merged[ours]] > tuning.MOST_CLUSTERS_IN_A_ROUND
-    if long_chain.any():
+    in_long_chain = (np.bincount(merged) > tuning.MOST_CLUSTERS_IN_A_ROUND).take(merged)
+    if len(long := np.flatnonzero(in_long_chain.take(ours))):
         # One row that fits two people could chain them, unseen. Taking only its best link, it joins one, and
         # the two are compared in the next round.
-        strength = best_links(count, ours, theirs, rank)
-        kept = ~long_chain | (strength[ours] == rank) | (strength[theirs] == rank)
-        chosen, ours, theirs, rank = chosen[kept], ours[kept], theirs[kept], rank[kept]
-        merged = connect(np.arange(count, dtype=np.int32), ours, theirs)
-    clashes = np.flatnonzero((links.bits <= threshold) & (merged[left] == merged[right]))
-    if not len(clashes):
+        strength, kept = best_links(count, ours[long], theirs[long], rank[long]), np.ones(len(chosen), bool)
+        kept[long] = (strength[ours[long]] == rank[long]) | (strength[theirs[long]] == rank[long])
+        long = long[kept[long]]
+        merged = connect(np.where(in_long_chain, alone, merged), ours[long], theirs[long])
+        chosen, ours, theirs, rank = (each[kept] for each in (chosen, ours, theirs, rank))
+    one, other = ends.compress(links.bits <= threshold, axis=1)
+    if not len(clashes := np.flatnonzero(merged.take(one) == merged.take(other))):
         return chosen
     # Of two clusters that must not merge, the one with the weaker best link waits. The strongest of all
     # always merges.
-    strength = best_links(count, ours, theirs, rank)
-    one, other = left[clashes], right[clashes]
-    waits = np.zeros(count, bool)
-    waits[np.where(strength[one] < strength[other], one, other)] = True
-    return chosen[~waits[ours] & ~waits[theirs]]
+    strength, one, other = best_links(count, ours, theirs, rank), one[clashes], other[clashes]
+    waits = group_any(np.where(strength[one] < strength[other], one, other), count)
+    return chosen[~waits.take(ours) & ~waits.take(theirs)]
 
 
 def score_clusters(scorer: Scorer, labels: Array, left: Array, right: Array) -> Array:
@@ -99,15 +102,17 @@ def score_clusters(scorer: Scorer, labels: Array, left: Array, right: Array) -> 
     left, right = labels[left], labels[right]
     involved = np.zeros(len(labels), bool)
     involved[left] = involved[right] = True
-    numbers, rows = np.cumsum(involved, dtype=np.int32) - 1, np.flatnonzero(involved[labels])
+    numbers, rows = np.cumsum(involved, dtype=np.int32) - 1, np.flatnonzero(involved.take(labels))
     profiles = cluster_profiles(scorer.records, rows, numbers[labels[rows]], int(numbers[-1]) + 1)
     return scorer.score(profiles, numbers[left], numbers[right])
 
 
 def _contracted(weigh: ScoreClusters, labels: Array, links: Links, grown: Array) -> Links:
     """One link between any two clusters, weighed anew where either has grown."""
-    left, right = labels[links.left], labels[links.right]
-    touched = grown[left] | grown[right]
+    if not grown.any():
+        return links
+    left, right = labels.take(links.left), labels.take(links.right)
+    touched = grown.take(left) | grown.take(right)
     stale = links[touched & (left != right)]
     if not len(stale):
         return links[~touched]
@@ -133,7 +138,5 @@ def grow_clusters(weigh: ScoreClusters, links: Links, labels: Array, threshold: 
     while len(chosen := _merging(labels, links, threshold)):
         merged.append(links[chosen])
         labels = connect(labels, merged[-1].left, merged[-1].right)
-        grown = np.zeros(len(labels), bool)
-        grown[labels[merged[-1].left]] = True
-        links = _contracted(weigh, labels, links, grown)
+        links = _contracted(weigh, labels, links, group_any(labels.take(merged[-1].left), len(labels)))
     return Clustering(labels, Links.joined(merged), links)

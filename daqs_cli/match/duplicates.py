@@ -49,7 +49,7 @@ class Matching:
         """Each input row's entity, numbered from 1 in an order that depends on content alone."""
         labels, rows = self.clustering.labels, self.store.input_rows
         numbers = np.empty(len(labels), np.int64)
-        numbers[rows] = np.cumsum(labels == np.arange(len(labels)))[labels]
+        numbers[rows] = np.cumsum(labels == np.arange(len(labels))).take(labels)
         return numbers
 
 
@@ -57,7 +57,7 @@ def _within_chains(links: Links, count: int, threshold: float) -> Array:
     """The links whose ends are joined by a chain of links above the threshold."""
     likely = links[links.bits > threshold]
     chained = connect(np.arange(count, dtype=np.int32), likely.left, likely.right)
-    return chained[links.left] == chained[links.right]
+    return chained.take(links.left) == chained.take(links.right)
 
 
 def _worth_keeping(links: Links, count: int, threshold: float) -> Array:
@@ -79,7 +79,7 @@ def _rescored(store: Store, before: Scorer, scorer: Scorer, pairs: Links, least_
     if before.model.inside_bits or scorer.model.inside_bits:
         common = source_bits(store.sources[pairs.left]) & source_bits(store.sources[pairs.right])
         bits += before.inside_bits(common) - scorer.inside_bits(common)
-    doubtful = bits < tuning.SURE_BITS + max(least_bits, 0)
+    doubtful = np.flatnonzero(bits < tuning.SURE_BITS + max(least_bits, 0))
     bits[doubtful] = store.score(scorer, pairs.left[doubtful], pairs.right[doubtful])
     return replace(pairs, bits=bits)
 
@@ -144,7 +144,7 @@ def _fit_and_cluster(fitter: Fitter, least_bits: float) -> Matching:
 def has_collapsed(clustering: Clustering, sources: Array) -> bool:
     """True duplicates stand clear of their neighbours. Here most merges inside the tables do not."""
     merged = clustering.merged
-    inside = merged.bits[sources[merged.left] == sources[merged.right]]
+    inside = merged.bits[sources.take(merged.left) == sources.take(merged.right)]
     doubtful = int((inside < tuning.DOUBTFUL_BITS).sum())
     return doubtful > max(len(inside) / 2, tuning.COLLAPSE_SHARE * len(sources), tuning.PSEUDO_MATCHES)
 

@@ -18,7 +18,7 @@ class ValueCounts:
 
     @classmethod
     def of(cls, counts: Array) -> "ValueCounts":
-        return cls(counts, None, int((counts == 1).sum()), int((counts == 2).sum()))
+        return cls(counts, None, int(np.count_nonzero(counts == 1)), int(np.count_nonzero(counts == 2)))
 
     def by_hash(self, hashes: Array) -> "ValueCounts":
         """For other rows, given the hashes of the values at hand. Singles and doubles are not listed."""
@@ -28,7 +28,7 @@ class ValueCounts:
 
     @property
     def total(self) -> int:
-        return int(self.counts[self.counts > 2].sum()) + 2 * self.doubles + self.singles
+        return int((self.counts * (self.counts > 2)).sum()) + 2 * self.doubles + self.singles
 
     def places(self, hashes: Array) -> Array | slice:
         """Where the values with these hashes are in `counts`."""

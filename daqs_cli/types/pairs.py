@@ -115,10 +115,10 @@ class Pairs:
     right: Array
 
     def where(self, chosen: Array) -> "Pairs":
-        """Some of the pairs, keeping the measurements already taken."""
+        """The pairs at these positions, keeping the measurements already taken."""
         some = Pairs(self.values, self.left[chosen], self.right[chosen])
         taken = {name: value for name, value in vars(self).items() if name not in vars(some)}
-        vars(some).update({name: value[..., chosen] for name, value in taken.items()})
+        vars(some).update({name: value.take(chosen, axis=-1) for name, value in taken.items()})
         return some
 
     def also(self, likely: Array, test: "Test") -> Array:

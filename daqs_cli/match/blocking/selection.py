@@ -101,7 +101,7 @@ def _sharing(keys: list[Key], records: Records, left: Array, right: Array) -> Ar
     agree = {}
     for at in {at for key in keys for at in key.predicates}:
         hashes = records.predicate_hashes[at]
-        ours, theirs = hashes[:, None, left], hashes[None, :, right]
+        ours, theirs = hashes.take(left, axis=1)[:, None], hashes.take(right, axis=1)[None]
         agree[at] = ((ours == theirs) & (ours != 0)).any(axis=(0, 1))
     every = np.ones(len(left), bool)
     return np.array([np.logical_and.reduce([every, *(agree[at] for at in key.predicates)]) for key in keys])

@@ -69,7 +69,8 @@ def _value_pairs(holdings: Holdings, left: Array, right: Array) -> tuple[Array, 
     if holdings.shares is None:
         pair = np.flatnonzero((ours[0] | theirs[0]) >= 0)
         return pair, None, ours[0].take(pair), theirs[0].take(pair)
-    our_slot, their_slot, pair = np.nonzero((ours >= 0)[:, None] & (theirs >= 0)[None, :])
+    slots, pair = np.divmod(np.flatnonzero((ours >= 0)[:, None] & (theirs >= 0)[None, :]), len(left))
+    our_slot, their_slot = np.divmod(slots, len(theirs))
     share = holdings.shares[our_slot, left[pair]] * holdings.shares[their_slot, right[pair]]
     return pair, share, ours[our_slot, pair], theirs[their_slot, pair]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from daqs_cli.arrays import Array, run_starts
+from daqs_cli.arrays import Array, pack, run_starts
 from daqs_cli.hashing import mix
 from daqs_cli.match import tuning
 from daqs_cli.match.blocking.selection import Sample, random_pairs
@@ -16,6 +16,7 @@ from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import record_profiles
 from daqs_cli.match.model.score import Scorer
 from daqs_cli.match.store import Store
+from daqs_cli.threads import together
 
 CLUSTER_PAIRS = 20_000  # fix each m to about a hundredth of itself
 # By this round of EM the number of entities is about known, and term frequencies follow it.
@@ -71,7 +72,10 @@ class Fitter:
         """`clean` marks the tables that hold about one row for each entity."""
         records, store, sizes = self.sample.records, self.store, np.bincount(labels)
         estimate, entities = Estimator(records, Model.starting(records)), int((sizes > 0).sum())
-        model = scorer.model if self.cautious else self._with_m(estimate, scorer, labels, sizes)
+        model, value_counts = together(
+            lambda: scorer.model if self.cautious else self._with_m(estimate, scorer, labels, sizes),
+            lambda: store.value_counts(labels),
+        )
         # Every entity counts alike, as it does in the prior, however many rows it has.
         ours, theirs = labels[np.array(random_pairs(len(store)))]
         weights = (ours != theirs) * (len(labels) / entities) ** 2 / (sizes[ours] * sizes[theirs])
@@ -85,9 +89,7 @@ class Fitter:
             at: bits + min(bits, tuning.JOINT_ERROR_BITS * duplicated) for at, bits in inside_bits.items()
         }
         model = replace(model, inside_bits=costs, duplicated=duplicated)
-        scorer = Scorer(
-            records, model, frequencies_from_clusters(records, store.value_counts(labels), entities)
-        )
+        scorer = Scorer(records, model, frequencies_from_clusters(records, value_counts, entities))
         if not records.name_field:  # what relatives share was settled by EM; refitted, they absorb nicknames
             return scorer
         scored = scorer.weigh(self.sampled, learning=True)
@@ -96,9 +98,9 @@ class Fitter:
 
     def _with_m(self, estimate: Estimator, scorer: Scorer, labels: Array, sizes: Array) -> Model:
         """From a random chain through each cluster, so that a huge one counts by rows, not pairs."""
-        shuffle = mix(np.arange(len(labels))) >> np.uint64(32)
-        members = np.flatnonzero(sizes[labels] > 1)
-        members = members[np.argsort(labels[members].astype(np.uint64) << np.uint64(32) | shuffle[members])]
+        members = np.flatnonzero((sizes > 1).take(labels))
+        shuffle = (mix(members) >> np.uint64(32)).view(np.int64)
+        members = members.take(np.argsort(pack(labels.take(members), shuffle)))
         follows = np.flatnonzero(~run_starts(labels[members]))
         step = len(follows) // CLUSTER_PAIRS + 1
         follows = follows[::step]

@@ -44,8 +44,8 @@ def count_field_values(records: Records, labels: Array | None = None) -> list[Va
 
     def one(field: Field) -> ValueCounts:
         # Most rows have the value of any one row of their cluster, so only the others need sorting.
-        slots, rows = np.nonzero((field.codes != field.codes[0].take(own)) & (field.codes >= 0))
-        others = sorted_distinct(pack(field.codes[slots, rows], labels[rows])) >> 32
+        apart = np.flatnonzero((field.codes != field.codes[0].take(own)) & (field.codes >= 0))
+        others = sorted_distinct(pack(field.codes.take(apart), labels.take(apart, mode="wrap"))) >> 32
         held = np.append(field.codes[0].take(one_of_each), others)
         return ValueCounts.of(np.bincount(held + 1, minlength=len(field.values) + 1)[1:])
 
@@ -71,7 +71,8 @@ def _frequency(
 ) -> TermFrequency:
     # A value is rare or common among the entities that have one at all.
     population = np.float32(np.log2(min(entities, counts.total * scale) + tuning.PSEUDO_ENTITIES))
-    others = np.maximum(counts.counts - OWN_HOLDERS, 0) * scale
+    # Far fewer counts than values: each is worked out once.
+    others = np.maximum(np.arange(counts.counts.max(initial=0) + 1) - OWN_HOLDERS, 0) * scale
     others = np.minimum(others, _most_others(records, field)).astype(np.float32)
     if field.measure.personal or field is records.name_field:
         unseen = min(unseen, tuning.CHANCE_REPEATS)
@@ -80,7 +81,8 @@ def _frequency(
     with np.errstate(divide="ignore"):
         seen = population - np.log2(np.floor(others))
     least = tuning.LEAST_IDENTIFYING_BITS if field.measure.identifies and not field.measure.wordy else 0
-    return TermFrequency(np.maximum(population - np.log2(expected), least), seen, counts, slice(None))
+    of_match = np.maximum(population - np.log2(expected), least)
+    return TermFrequency(of_match.take(counts.counts), seen.take(counts.counts), counts, slice(None))
 
 
 def frequencies_from_rows(

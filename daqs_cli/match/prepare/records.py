@@ -16,7 +16,7 @@ from daqs_cli.match.prepare.partitions import Partitions
 from daqs_cli.schema.model import PERSON, Schema
 from daqs_cli.strings import lengths
 from daqs_cli.tables.table import Table
-from daqs_cli.threads import parallel_map
+from daqs_cli.threads import in_turn, parallel_map
 from daqs_cli.types.measure import Group
 from daqs_cli.types.registry import MEASURES
 
@@ -184,13 +184,13 @@ def _leading_bytes(field: Field, count: int) -> Array:
     number[-1] = (1 << 8 * count) - 1  # records with no name come last
     for at in range(count):
         number[:-1] = number[:-1] << np.uint64(8) | padded[offsets[:-1] + at] * (np.diff(offsets) > at)
-    return number[field.codes[0]]
+    return number.take(field.codes[0])
 
 
 def order_keys(records: Records) -> Array:
     """The first letters of the name, so that neighbours are alike, then a hash of the cleaned row."""
     keys = np.zeros(len(records), np.uint64)
-    for hashes in parallel_map(lambda field: field.first_hashes, records.fields):
+    for hashes in in_turn(lambda field: field.first_hashes, records.fields):
         keys += hashes
     keys = mix(keys) >> np.uint64(32)
     for at, field in enumerate(records.naming_fields):
