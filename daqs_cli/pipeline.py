@@ -26,6 +26,7 @@ from daqs_cli.schema.model import Schema
 from daqs_cli.schema.pairing import pair_columns
 from daqs_cli.tables.partitioned import SAMPLED_ROWS, Partitioned, in_parts, map_parts, rows_at_hand
 from daqs_cli.tables.table import ReadOptions, Table
+from daqs_cli.threads import meanwhile
 
 if TYPE_CHECKING:
     from daqs_cli.arrays import Array
@@ -297,12 +298,11 @@ def _outcome(
     from daqs_cli.runs.corrections import checked_against_sources, corrected
     from daqs_cli.runs.outcome import Outcome
     from daqs_cli.runs.saving import files_of_entities, files_of_records
-    from daqs_cli.threads import meanwhile
 
     tables = job.inputs.tables()
 
-    def prepare() -> Store:
-        draft(files_of_records(store := store_of(tables, schema), tables))
+    def prepare(errand: Callable[[], object]) -> Store:
+        draft(files_of_records(store := store_of(tables, schema, errand), tables))
         return store
 
     job.progress(f"Finding the duplicates among {sum(table.data.num_rows for table in tables):,} rows")
@@ -364,16 +364,17 @@ def _golden_and_costs(
     return golden_and_summary(claims, workload, schema)
 
 
-def store_of(tables: Sequence[Table], schema: Schema) -> Store:
-    """The rows as records, ready to match."""
+def store_of(tables: Sequence[Table], schema: Schema, errand: Callable[[], object] = lambda: None) -> Store:
+    """The rows as records, ready to match. `errand` is called while a core is idle."""
     if isinstance(tables[0].data, Partitioned):
         from daqs_cli.distributed.preparing import prepare_store
 
-        return prepare_store(tables, schema)
+        with meanwhile(errand):
+            return prepare_store(tables, schema)
     from daqs_cli.match.prepare.statistics import prepare_records
     from daqs_cli.match.store import InMemory
 
-    return InMemory(prepare_records(tables, schema))
+    return InMemory(prepare_records(tables, schema, errand))
 
 
 def claims_of(tables: Sequence[Table], schema: Schema, entities: Array) -> pa.Table | Partitioned:

@@ -23,6 +23,10 @@ _WORTH_A_THREAD = 20_000  # items of an array; handing the interpreter lock over
 _this_thread = local()
 
 
+def _is_alone() -> bool:
+    return pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
+
+
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], array_size: int = _WORTH_A_THREAD
 ) -> list[Result]:
@@ -30,8 +34,8 @@ def parallel_map(
 
     `array_size` is about that of the arrays on which the function works, where they may be small.
     """
-    items, is_alone = list(items), pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
-    if is_alone or len(items) < 2 or array_size < _WORTH_A_THREAD:
+    items = list(items)
+    if _is_alone() or len(items) < 2 or array_size < _WORTH_A_THREAD:
         return [function(item) for item in items]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         return list(pool.map(function, items))
@@ -43,9 +47,9 @@ def together(one: Callable[[], Item], other: Callable[[], Result]) -> tuple[Item
     return results[0], results[1]
 
 
-def in_turn(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def in_turn(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """As `parallel_map`, but only a few items ahead of whoever takes the results, which saves memory."""
-    if len(items) < 2 or getattr(_this_thread, "works_alone", False):
+    if _is_alone():
         yield from map(function, items)
         return
     with ThreadPoolExecutor(pa.cpu_count()) as pool:

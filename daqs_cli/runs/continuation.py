@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +29,6 @@ from daqs_cli.runs.trail import Trail
 from daqs_cli.schema.edits import Edits, apply_edits, for_sources
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
-from daqs_cli.threads import meanwhile
 from daqs_cli.wording import some_of
 
 
@@ -130,17 +129,21 @@ class History:
         return schema, edits
 
     def resolve(
-        self, prepare: Callable[[], Store], tables: Sequence[Table], schema: Schema, threshold: float
+        self,
+        prepare: Callable[[Callable[[], object]], Store],
+        tables: Sequence[Table],
+        schema: Schema,
+        threshold: float,
     ) -> Resolved:
-        """While `prepare` cleans the rows, those of the earlier runs are looked for among them."""
+        """While `prepare` readies the rows, it has those of the earlier runs looked for among them."""
 
+        @cache
         def followed() -> tuple[RecordIndex, list[Trail]]:
             index = index_records(tables, schema)
             return index, [Trail.of(folder, index, tables, schema) for folder in self.folders]
 
-        with meanwhile(followed) as following:
-            store = prepare()
-        index, trails = following.result()
+        store = prepare(followed)
+        index, trails = followed()
         decisions = latest(d for trail in trails for d in trail.decisions(trail.folder.decisions))
         check_consistent(decisions)
         self._note_on(decisions)

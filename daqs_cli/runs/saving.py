@@ -82,10 +82,17 @@ def save_run(
 
 
 def files_of_records(store: Store, tables: list[Table]) -> Contents:
-    """It only saves `lookup` and `explain` time. It stays empty for few rows, and for rows on a cluster."""
-    if isinstance(store, InMemory) and len(store) >= LEAST_ROWS_STORED:
-        return {names.PREPARED: lambda file: Prepared.of(store.records, tables).save(file)}
-    return {names.PREPARED: b""}
+    """The prepared rows only save `lookup` and `explain` time. Few, and those on a cluster, are left out."""
+    is_stored = isinstance(store, InMemory) and len(store) >= LEAST_ROWS_STORED
+
+    def save_prepared(file: IO[bytes]) -> None:
+        assert isinstance(store, InMemory)
+        Prepared.of(store.records, tables).save(file)
+
+    return {
+        names.PREPARED: save_prepared if is_stored else b"",
+        names.STATISTICS: lambda file: store.statistics.save(file),
+    }
 
 
 def files_of_entities(resolved: Resolved, claims: pa.Table) -> Contents:
@@ -99,7 +106,6 @@ def files_of_entities(resolved: Resolved, claims: pa.Table) -> Contents:
 def files_of_golden(outcome: Outcome) -> Contents:
     return {
         names.GOLDEN: _csv(outcome.golden),
-        names.STATISTICS: outcome.resolved.matching.store.statistics.save,
         names.FLAGS: partial(save_dataclass, outcome.consent),
     }
 

@@ -9,7 +9,7 @@ Name it in `Statistics`, and it is fitted in memory and on Dask, applied and sto
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -131,8 +131,13 @@ def _check_identifying(fields: list[Field], tables: Sequence[Table]) -> None:
         )
 
 
-def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
-    """The rows of all tables, ready to compare, in an order that depends on their content alone."""
+def prepare_records(
+    tables: Sequence[Table], schema: Schema, errand: Callable[[], object] = lambda: None
+) -> Records:
+    """The rows of all tables, ready to compare, in an order that depends on their content alone.
+
+    The statistics leave a core idle, on which `errand` is called.
+    """
     cleaned = cleaned_records(tables, schema)
 
     def in_order() -> Records:
@@ -141,11 +146,11 @@ def prepare_records(tables: Sequence[Table], schema: Schema) -> Records:
         row_hashes = partial(_row_hashes, with_small_files_stacked(tables, schema))
         return records.take(content_order(order_keys(records), records.sources, row_hashes))
 
-    return together(in_order, partial(_rehearse, cleaned.fields))[0]
+    return together(in_order, lambda: (_rehearse(cleaned.fields), errand()))[0]
 
 
 def _rehearse(fields: list[Field]) -> None:
-    """Comparing one pair makes a field derive all that it will need. The statistics leave a core for that."""
+    """Comparing one pair makes a field derive all that later comparisons will need."""
     first = np.zeros(1, np.intp)
     for field in fields:
         if field.measure.identifies and len(field.values) > FEW_VALUES:
