@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, group_max, to_numpy, whole
-from daqs_cli.hashing import mix
+from daqs_cli.arrays import Array, group_max, to_numpy, whole
+from daqs_cli.hashing import encode_hashes, mix
 from daqs_cli.match.prepare.records import Records, cleaned_records
 from daqs_cli.reconciliation.consent.reach import golden_columns
 from daqs_cli.reconciliation.others import OTHERS
@@ -96,8 +96,8 @@ def numbered(*keys: Array) -> Array:
     """The same number, from 0, for items that are equal in all keys."""
     combined = np.zeros(len(keys[0]), np.uint64)
     for key in keys:
-        combined = mix(combined + key.astype(np.uint64)) + np.uint64(1)
-    return encode(pa.array(combined))[0]
+        combined = mix(combined + key.astype(np.uint64, copy=False) + np.uint64(1))
+    return encode_hashes(combined | np.uint64(1))[0]
 
 
 def distinct_in(group: Array, keys: Array) -> Array:

@@ -75,7 +75,7 @@ def _merging(labels: Array, links: Links, threshold: float) -> Array:
     capped, (ours, theirs) = np.minimum(margin, tuning.CERTAIN_BITS), ends.take(chosen, axis=1)
     best = best_links(count, ours, theirs, capped)
     near = np.flatnonzero(capped >= np.maximum(best.take(ours), best.take(theirs)) - tuning.NEARLY_BEST_BITS)
-    chosen, ours, theirs, margin = (each.take(near) for each in (chosen, ours, theirs, margin))
+    chosen, ours, theirs, margin = chosen[near], ours[near], theirs[near], margin[near]
     merged = connect(alone, ours, theirs)
     rank = pack(margin.view(np.uint32), np.arange(len(chosen)))  # no two links rank the same
     in_long_chain = (np.bincount(merged) > tuning.MOST_CLUSTERS_IN_A_ROUND).take(merged)
@@ -86,8 +86,8 @@ def _merging(labels: Array, links: Links, threshold: float) -> Array:
         kept[long] = (strength[ours[long]] == rank[long]) | (strength[theirs[long]] == rank[long])
         long = long[kept[long]]
         merged = connect(np.where(in_long_chain, alone, merged), ours[long], theirs[long])
-        chosen, ours, theirs, rank = (each[kept] for each in (chosen, ours, theirs, rank))
-    one, other = ends.compress(links.bits <= threshold, axis=1)
+        chosen, ours, theirs, rank = chosen[kept], ours[kept], theirs[kept], rank[kept]
+    one, other = (side.compress(links.bits <= threshold) for side in ends)
     if not len(clashes := np.flatnonzero(merged.take(one) == merged.take(other))):
         return chosen
     # Of two clusters that must not merge, the one with the weaker best link waits. The strongest of all

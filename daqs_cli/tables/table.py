@@ -85,7 +85,7 @@ class Table:
     notes: tuple[str, ...] = ()  # what the reader guessed or left out, for the user to hear of
     other_sheets: Mapping[str, Table | None] = field(default_factory=dict)  # None if not built, or no table
     # Rows that were drawn by their content, which takes a pass over all: by the share, and then the columns.
-    drawn: dict[tuple[float | str, ...], pa.Table] = field(default_factory=dict, init=False, compare=False)
+    drawn: dict[tuple[object, ...], pa.Table] = field(default_factory=dict, init=False, compare=False)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

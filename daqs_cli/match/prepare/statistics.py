@@ -146,7 +146,11 @@ def prepare_records(
         row_hashes = partial(_row_hashes, with_small_files_stacked(tables, schema))
         return records.take(content_order(order_keys(records), records.sources, row_hashes))
 
-    return together(in_order, lambda: (_rehearse(cleaned.fields), errand()))[0]
+    def beside() -> None:
+        _rehearse(cleaned.fields)
+        errand()
+
+    return together(in_order, beside)[0]
 
 
 def _rehearse(fields: list[Field]) -> None:
