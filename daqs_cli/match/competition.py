@@ -6,9 +6,9 @@ A contest is one row's candidates in one table. Each link takes part in two, one
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 
-from daqs_cli.arrays import Array, encode, group_any, pack, ranks
+from daqs_cli.arrays import Array, group_any, pack, ranks
+from daqs_cli.hashing import encode_hashes, mix
 from daqs_cli.match import tuning
 from daqs_cli.match.cluster import Links, best_links
 from daqs_cli.match.model.bits import FLOAT_BITS
@@ -40,7 +40,11 @@ def without_outbid(links: Links, sources: Array, clean: Array, threshold: float)
 
 
 def _contests(ends: Array, tables: Array) -> Array:
-    return encode(pa.array(pack(ends, tables[::-1]).ravel()))[0].reshape(2, -1)
+    """A number for each end's row together with the other end's table."""
+    contests = ends * np.int64(tables.max(initial=0) + 1) + tables[::-1]
+    if contests.max(initial=0) < contests.size:  # close enough together to be counted by
+        return contests
+    return encode_hashes(mix(contests.ravel() + 1))[0].reshape(2, -1)
 
 
 def compete(links: Links, sources: Array, clean: Array, prior: float) -> Links:
