@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, encode, group_any, string_bytes
 from daqs_cli.strings import kept_strings
-from daqs_cli.threads import flat_parallel_map, in_batches
+from daqs_cli.threads import in_batches, parallel_map
 
 # The multipliers of the SplitMix64 finaliser.
 _MIX_FIRST, _MIX_SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
@@ -134,6 +134,6 @@ def _hash_on(state: int, rest: bytes) -> int:
 def hash_rows(table: pa.Table, most_bytes: int | None = None) -> Array:
     """A hash of each row's cells that ignores empty cells and the names and order of the columns."""
     total = np.zeros(table.num_rows, np.uint64)
-    for hashes in flat_parallel_map(lambda column: hash_strings(column, most_bytes), table.columns):
+    for hashes in parallel_map(lambda column: hash_strings(column, most_bytes), table.columns):
         total += hashes
     return mix(total)

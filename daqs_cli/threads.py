@@ -3,10 +3,9 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from operator import call
-from threading import local
+from threading import Lock, Thread, local
 from typing import Any, TypeVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from daqs_cli.arrays import Array, ranks
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Waiting = deque[tuple[Any, Future[Any]]]  # items, each with the place for its result
 # The arrays of a step stay in the processor's cache. In smaller batches, threads spend their time handing
 # each other the interpreter lock.
 VALUES_PER_BATCH, BYTES_PER_BATCH = 65_536, 8_000_000
@@ -27,18 +27,77 @@ def _is_alone() -> bool:
     return pa.cpu_count() == 1 or getattr(_this_thread, "works_alone", False)
 
 
+class _Cores:
+    """Counts the threads at work beside the first. More than there are cores only wait for each other."""
+
+    def __init__(self) -> None:
+        self._taken, self._lock = 0, Lock()
+
+    def take_spare(self) -> bool:
+        with self._lock:
+            is_spare = self._taken < pa.cpu_count() - 1
+            self._taken += is_spare
+            return is_spare
+
+    def change(self, taken: int) -> None:
+        with self._lock:
+            self._taken += taken
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        """While this thread waits for others."""
+        self.change(-1)
+        try:
+            yield
+        finally:
+            self.change(+1)
+
+
+_cores = _Cores()
+
+
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], array_size: int = _WORTH_A_THREAD
 ) -> list[Result]:
     """Results in the order of the items. Arrow, numpy and rapidfuzz release the interpreter lock.
 
+    This thread takes the items in turn, and another joins it whenever a core is spare.
     `array_size` is about that of the arrays on which the function works, where they may be small.
     """
     items = list(items)
     if _is_alone() or len(items) < 2 or array_size < _WORTH_A_THREAD:
         return [function(item) for item in items]
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(function, items))
+    results: list[Future[Result]] = [Future() for _ in items]
+    waiting, helpers = deque(zip(items, results, strict=True)), list[Thread]()
+    try:
+        _work_through(function, waiting, helpers)
+    finally:
+        waiting.clear()
+        with _cores.lent():
+            for helper in helpers:
+                helper.join()
+    return [result.result() for result in results]
+
+
+def _work_through(function: Callable[[Any], Any], waiting: Waiting, helpers: list[Thread]) -> None:
+    with suppress(IndexError):  # none is left
+        while True:
+            item, result = waiting.popleft()
+            while waiting and _cores.take_spare():
+                (helper := Thread(target=_help_with, args=(function, waiting, helpers))).start()
+                helpers.append(helper)
+            try:
+                result.set_result(function(item))
+            except Exception as error:
+                result.set_exception(error)
+                waiting.clear()
+
+
+def _help_with(function: Callable[[Any], Any], waiting: Waiting, helpers: list[Thread]) -> None:
+    try:
+        _work_through(function, waiting, helpers)
+    finally:
+        _cores.change(-1)
 
 
 def together(one: Callable[[], Item], other: Callable[[], Result]) -> tuple[Item, Result]:
@@ -79,16 +138,13 @@ def alone(function: Callable[..., Result], *arguments: Any) -> Result:
         _this_thread.works_alone = before
 
 
-def flat_parallel_map(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """If the items fill the cores, more threads would only wait for each other."""
-    return parallel_map(partial(alone, function) if len(items) >= pa.cpu_count() else function, items)
-
-
 @contextmanager
 def meanwhile(function: Callable[..., Result], *arguments: Any) -> Iterator[Future[Result]]:
     """Work that goes on beside the block, in the gaps that it leaves the cores."""
     with ThreadPoolExecutor(1) as pool:
+        _cores.change(+1)
         future = pool.submit(alone, function, *arguments)
+        future.add_done_callback(lambda _: _cores.change(-1))
         del arguments  # so that they are freed when the work ends
         yield future
 
@@ -120,4 +176,4 @@ def in_batches(
     function: Callable[[Any], Array], values: pa.Array | pa.ChunkedArray, size: int = VALUES_PER_BATCH
 ) -> Array:
     """For a function that gives one number for each value, regardless of the others."""
-    return np.concatenate(flat_parallel_map(function, batches_of(values, size)))
+    return np.concatenate(parallel_map(function, batches_of(values, size)))

@@ -17,7 +17,7 @@ from daqs_cli.classify.statistics import describe
 from daqs_cli.hashing import hash_rows, hash_strings
 from daqs_cli.schema.model import UNSET, TableSchema
 from daqs_cli.tables.partitioned import SAMPLED_ROWS, Partitioned, in_parts, rows_at_hand
-from daqs_cli.threads import flat_parallel_map, parallel_map
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.consent.answers import count_statuses
 from daqs_cli.types.consent.detection import may_hold_statuses
 from daqs_cli.types.filler import is_marker, is_placeholder
@@ -61,7 +61,7 @@ def profile_columns(data: pa.Table | Partitioned, size: int) -> list[dict[str, A
 
 
 def _unmarked(data: pa.Table) -> pa.Table:
-    return pa.table(flat_parallel_map(_without_markers, data.columns), data.column_names)
+    return pa.table(parallel_map(_without_markers, data.columns), data.column_names)
 
 
 def _cell_bytes(data: pa.Table) -> list[Array]:

@@ -22,7 +22,7 @@ from daqs_cli.reconciliation.workload.model import Workload
 from daqs_cli.schema.attributes import OWN_COLUMNS
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.write.formats import as_text
-from daqs_cli.threads import alone, flat_parallel_map
+from daqs_cli.threads import alone, parallel_map
 
 PART_ROWS = 260_000  # in smaller parts, the same names and towns are cleaned again too often
 PART_BYTES = 36_000_000  # a part is copied some four times as it is worked on
@@ -100,7 +100,7 @@ def golden_and_summary(
 
     def visit(look: Callable[[Claims], Any]) -> list[Any]:
         parts = sorted_distinct(np.append(0, part_of)).tolist()
-        return flat_parallel_map(lambda part: look(claims_of(part_of == part)), parts)
+        return parallel_map(lambda part: look(claims_of(part_of == part)), parts)
 
     sample = claims_of(keys.drawn(keys.row_counts(), values.num_columns))
     # On a sample the steps are short, and threads would mostly hand each other the interpreter lock.

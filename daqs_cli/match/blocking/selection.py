@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import combinations
 from math import prod
+from operator import mul
 
 import numpy as np
 
@@ -129,7 +131,9 @@ def sample_pairs(store: Store) -> Sample:
     found_by = _sharing(keys, records, ours, theirs) * chances[:, None]
     if count > MOST_RECORDS_FOR_ALL_PAIRS:
         found_by[-1] = right - left <= WINDOW_RECORDS
-    missed = np.prod(1 - found_by * np.array(shares, np.float32)[:, None], axis=0)
+    missed = reduce(
+        mul, (1 - chance * np.float32(share) for chance, share in zip(found_by, shares, strict=True))
+    )
     stands_for = 1 / np.maximum(1 - missed, np.float32(min(shares)))
     return Sample(records, keys, ours, theirs, found_by, stands_for, random, np.array(listed))
 

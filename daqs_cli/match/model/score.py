@@ -25,12 +25,12 @@ from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import Profiles
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.strings import lengths
-from daqs_cli.threads import even_slices, flat_parallel_map
+from daqs_cli.threads import even_slices, parallel_map
 from daqs_cli.types.measure import BRANCH, NEIGHBOUR, Group
 from daqs_cli.types.organizations import SAME_WORDS
 
 # Pairs times fields, at about 30 bytes each. In small batches, threads wait for the interpreter lock.
-COMPARISONS_AT_ONCE = 2_000_000
+COMPARISONS_AT_ONCE = 3_000_000
 
 
 @dataclass(frozen=True)
@@ -256,7 +256,7 @@ class Scorer:
 
     def score(self, profiles: Profiles, left: Array, right: Array) -> Array:
         chunks = even_slices(len(left), COMPARISONS_AT_ONCE // len(self.records.fields))
-        scores = flat_parallel_map(lambda some: self._score_some(profiles, left[some], right[some]), chunks)
+        scores = parallel_map(lambda some: self._score_some(profiles, left[some], right[some]), chunks)
         return np.concatenate([np.zeros(0, np.float32), *scores])
 
 

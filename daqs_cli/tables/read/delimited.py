@@ -28,6 +28,7 @@ from daqs_cli.tables.read.header import WordVotes
 from daqs_cli.tables.read.quotes import Quoting, mend_quotes, quoting_of
 from daqs_cli.tables.read.report_lines import few_filled
 from daqs_cli.tables.table import ReadOptions, Table
+from daqs_cli.threads import parallel_map
 
 BLOCK_BYTES = 4_000_000  # Arrow parses a block per thread, and a row must fit in one
 BLOCK_BYTES_PER_COLUMN = 100_000  # every later step has a fixed cost for each column of each block
@@ -86,7 +87,9 @@ def read_part(
     if dialect.padded:
         columns[1:] = [pc.utf8_ltrim(column, " ") for column in columns[1:]]
     if b"'" in text:
-        columns = [pa.chunked_array(map(unguard, column.chunks), pa.string()) for column in columns]
+        columns = parallel_map(
+            lambda each: pa.chunked_array(map(unguard, each.chunks), pa.string()), columns, len(cells)
+        )
         header = header and unguard(pa.array(header)).to_pylist()
     reading = reading_of("csv", head, options, encoding=encoding, delimiter=dialect.delimiter)
     return Table(name, tidy(columns, header, name), None, reading, head.notes), findings
