@@ -45,13 +45,14 @@ def complain(message: str) -> int:
 def start_on_one_heap() -> None:
     """Arrow, numpy and each thread would keep what they free for themselves, a third of all memory.
 
-    Small pages would cost a tenth of the time. glibc reads its settings only when a program starts.
+    Small pages would cost time. glibc reads its settings only when a program starts.
     """
-    if platform.libc_ver()[0] == "glibc" and "GLIBC_TUNABLES" not in os.environ:
-        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-        settings = (f"glibc.malloc.{name}={value}" for name, value in MALLOC_SETTINGS.items())
-        os.environ["GLIBC_TUNABLES"] = ":".join(settings)
-        os.execv(sys.executable, sys.orig_argv)
+    settings = ":".join(f"glibc.malloc.{name}={value}" for name, value in MALLOC_SETTINGS.items())
+    if os.environ.get("GLIBC_TUNABLES") == settings:
+        del os.environ["GLIBC_TUNABLES"]  # they are not for the browser that `serve` opens
+    elif "GLIBC_TUNABLES" not in os.environ and platform.libc_ver()[0] == "glibc":
+        ours = {"GLIBC_TUNABLES": settings, "ARROW_DEFAULT_MEMORY_POOL": "system"}
+        os.execve(sys.executable, sys.orig_argv, ours | os.environ)
 
 
 def main() -> None:
