@@ -14,8 +14,8 @@ from daqs_cli.wording import printable
 BAD_INPUT = 1
 INTERRUPTED = 128 + signal.SIGINT
 OBJECTS_BETWEEN_COLLECTIONS = 1_000_000  # at Python's 700, the collector searches the imports again and again
-# One arena; arrays of up to 32 MB come from it; it keeps 256 MB for the next ones; and its pages are huge.
-MALLOC_SETTINGS = {"arena_max": 1, "mmap_threshold": 32 << 20, "trim_threshold": 256 << 20, "hugetlb": 1}
+# For `mallopt`: one arena; arrays of up to 32 MB come from it; and it keeps 256 MB for the next ones.
+MALLOC_OPTIONS = {-8: 1, -3: 32 << 20, -1: 256 << 20}
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -42,21 +42,17 @@ def complain(message: str) -> int:
     return BAD_INPUT
 
 
-def start_on_one_heap() -> None:
-    """Arrow, numpy and each thread would keep what they free for themselves, a third of all memory.
+def share_one_heap() -> None:
+    """Arrow, numpy and each thread would keep what they free for themselves, a third of all memory."""
+    if platform.libc_ver()[0] == "glibc":
+        import ctypes
 
-    Small pages would cost time. glibc reads its settings only when a program starts.
-    """
-    settings = ":".join(f"glibc.malloc.{name}={value}" for name, value in MALLOC_SETTINGS.items())
-    if os.environ.get("GLIBC_TUNABLES") == settings:
-        del os.environ["GLIBC_TUNABLES"]  # they are not for the browser that `serve` opens
-    elif "GLIBC_TUNABLES" not in os.environ and platform.libc_ver()[0] == "glibc":
-        ours = {"GLIBC_TUNABLES": settings, "ARROW_DEFAULT_MEMORY_POOL": "system"}
-        os.execve(sys.executable, sys.orig_argv, ours | os.environ)
+        os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+        for option, value in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def main() -> None:
-    start_on_one_heap()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     else:  # closed by the shell
@@ -65,6 +61,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     # Our arrays are too small or too sparse for BLAS threads, which cost start-up time and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    share_one_heap()
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     code = run(sys.argv[1:])
     gc.freeze()  # spares the last search, as the process is about to end
