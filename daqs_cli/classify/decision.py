@@ -124,4 +124,5 @@ def _meant(label: str, header: str, sample: Sequence[str], table: list[str]) -> 
 
 
 def _mostly(sample: Sequence[str], pattern: str) -> bool:
-    return 2 * sum(bool(re.search(pattern, value)) for value in sample) > len(sample)
+    search = re.compile(pattern).search
+    return 2 * sum(times for value, times in Counter(sample).items() if search(value)) > len(sample)

@@ -91,7 +91,7 @@ def ignored_filler(
     samples: dict[tuple[str, str], dict[str, pa.ChunkedArray]] = defaultdict(dict)
     columns = {table.source: [c for c in schema[table.source] if c.role == EVIDENCE] for table in tables}
     for table, chosen in zip(tables, np.split(searched, index.starts[1:-1]), strict=True):
-        sample = table.data.filter(chosen)
+        sample = table.data.select([column.name for column in columns[table.source]]).filter(chosen)
         for column in columns[table.source]:
             samples[column.name, column.measure][table.source] = sample[column.name]
     candidates = {

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import encode, mask
 from daqs_cli.folding import drop_decimal_zero, mend_encoding, squash
-from daqs_cli.patterns import any_of, matches
+from daqs_cli.patterns import any_of, matches, replaced
 from daqs_cli.strings import beyond_ascii, holding, lengths, rewrite, starting_with
 from daqs_cli.types.catalog import KEY, Column, column_class
 from daqs_cli.types.date_styles import is_birth
@@ -37,7 +37,9 @@ _CODES = ("phone", "identifier", "national_id", "postcode")  # the measures of d
 def unwrapped(values: pa.Array, column: Column) -> pa.Array:
     """The plain values. A cheap test of the bytes comes before each pattern, as most columns are clean."""
     values = rewrite(values, starting_with(values, b"'="), _replacing(_KEPT_AS_TEXT, r"\1\2"))
-    values = rewrite(values, starting_with(values, b"0"), _replacing(_NO_DATE, ""))
+    values = rewrite(
+        values, starting_with(values, b"0"), lambda some: replaced(some, _NO_DATE, "", needs="-/.")
+    )
     values = rewrite(values, holding(values, "&"), _by_distinct(_unescaped))
     values = rewrite(values, beyond_ascii(values), _by_distinct(mend_encoding))
     if column.measure in _CODES or column.role == KEY:

@@ -1,6 +1,7 @@
 """What the cells of a flag answer. The words are in configs/headers.yaml."""
 
 import re
+import string
 from enum import IntEnum
 from functools import cache, lru_cache, reduce
 from operator import or_
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 from daqs_cli.arrays import Array, encode, pick, positions, to_numpy, whole
 from daqs_cli.folding import squash
 from daqs_cli.hashing import encode_strings
-from daqs_cli.patterns import any_of, matches
+from daqs_cli.patterns import any_of, matches, replaced
 from daqs_cli.resources import load_config
 from daqs_cli.strings import concatenated, lengths, opening, rewrite
 from daqs_cli.types.consent.notes import may_object, said_in_notes
@@ -65,13 +66,14 @@ def statuses_in(values: pa.Array | pa.ChunkedArray) -> Array:
     are_long = values.nbytes > LONGEST_STATUS * len(values)  # and so seldom repeat
     codes, distinct = (np.arange(len(values)), whole(values).fill_null("")) if are_long else encode(values)
     words, says = _status_words()
-    heads = pc.replace_substring_regex(opening(distinct, LONGEST_STATUS), f"{_COURTESY}|{_REMARK}", "")
+    marks = f" ,;:(.{string.digits}"  # a please or a remark comes with one of these
+    heads = replaced(opening(distinct, LONGEST_STATUS), f"{_COURTESY}|{_REMARK}", "", needs=marks)
     said = pick(says, positions(squash(heads), words), 0)
     # `Died in March` tells when. `Do not call in March` is no lasting refusal, so only events count.
     when = rf"(?i) +(?:(?:in|since|last|im|en) *)?{any_of(spellings('months'))}? *$"
-    dated = np.flatnonzero((said == 0) & matches(heads, when))
-    undated = squash(pc.replace_substring_regex(heads.take(dated), when, ""))
-    said[dated] = pick(says, positions(undated, words), 0) & reduce(or_, EVENTS.values())
+    if len(dated := np.flatnonzero((said == 0) & matches(heads, when, needs=" "))):
+        undated = squash(pc.replace_substring_regex(heads.take(dated), when, ""))
+        said[dated] = pick(says, positions(undated, words), 0) & reduce(or_, EVENTS.values())
     return pick(said, codes, 0)
 
 
