@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from daqs_cli.arrays import is_among, rank_in_run, taken
+from daqs_cli.arrays import count_byte, is_among, rank_in_run, taken
 from daqs_cli.hashing import encode_hashes, encode_strings, hash_rows, hash_strings, mix
-from daqs_cli.threads import VALUES_PER_BATCH, even_slices, longest_first
+from daqs_cli.strings import kept_strings
+from daqs_cli.threads import VALUES_PER_BATCH
 
 
 @given(st.lists(st.text(max_size=30), max_size=20))
@@ -19,6 +20,39 @@ def test_a_hash_depends_on_the_string_alone(values):
 def test_long_strings_hash_alike_among_few_and_among_many():
     values = ["é" * size + "x" * (size % 3) for size in range(100, 150)]
     assert hash_strings(pa.array(values)).tolist() == [int(hash_strings(pa.array([v]))[0]) for v in values]
+
+
+def hash_by_definition(text):
+    """SplitMix64's finaliser over the length and each eight bytes. Run folders store these numbers."""
+
+    def mixed(number):
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+            number = (number ^ number >> shift) * factor % 2**64
+        return number ^ number >> 31
+
+    data = text.encode()
+    first, *words = (int.from_bytes(data[at : at + 8], "little") for at in range(0, len(data) or 1, 8))
+    state = mixed((first + len(data) * 0xBF58476D1CE4E5B9) % 2**64)
+    for word in words:
+        state = mixed(state ^ word)
+    return state
+
+
+@pytest.mark.parametrize("sizes", [range(40), range(300), [0, 7, 8, 9] * 10 + [72, 73, 136, 500] * 10])
+def test_hashes_are_those_of_their_definition(sizes):
+    values = [(f"{at} Müller & Söhne, " * 40)[:size] for at, size in enumerate(sizes)]
+    assert hash_strings(pa.array(values)).tolist() == list(map(hash_by_definition, values))
+
+
+@given(st.lists(st.lists(st.tuples(st.text(max_size=5), st.booleans()), max_size=4), min_size=1, max_size=4))
+def test_kept_strings_are_those_of_a_filter(chunks):
+    strings = pa.chunked_array([[text for text, _ in chunk] for chunk in chunks], pa.string())
+    kept = np.array([keep for chunk in chunks for _, keep in chunk], bool)
+    assert kept_strings(strings, kept).to_pylist() == [t for chunk in chunks for t, keep in chunk if keep]
+
+
+def test_a_byte_is_counted_through_a_long_text():
+    assert count_byte(b"a,b\n" * 400_000, b"\n", start=5) == 399_999
 
 
 def test_a_row_hash_ignores_column_order_and_empty_cells():
@@ -66,14 +100,3 @@ def test_is_among(numbers, others):
     wanted = [*numbers[::2], *others, *(number ^ 2**40 for number in numbers)]
     found = is_among(np.array(numbers, np.uint64), np.array(wanted, np.uint64))
     assert found.tolist() == [number in wanted for number in numbers]
-
-
-@given(st.integers(0, 10**6), st.integers(1_000, 10**6))
-def test_even_slices_cover_everything_once(count, most):
-    slices = even_slices(count, most)
-    assert [0, *(some.stop for some in slices)] == [*(some.start for some in slices), count]
-    assert all(0 < some.stop - some.start <= most for some in slices)
-
-
-def test_results_keep_their_order_though_the_longest_job_starts_first():
-    assert longest_first(str.upper, ["a", "b", "c"], [1, 9, 5]) == ["A", "B", "C"]

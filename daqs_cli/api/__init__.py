@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, get_args
 
-from daqs_cli import pipeline
+from daqs_cli import pipeline, whole_job
 from daqs_cli.api.arguments import (
     FilePath,
     MatchOptions,
@@ -38,7 +38,7 @@ def run(
     """Do the whole job. With a `folder`, the run is saved there, and continues the one that it holds."""
     job, notes = job_of(tables, options, RunOptions)
     path = None if folder is None else Path(folder)
-    return Run(path, pipeline.run(job, path, fresh), notes)
+    return Run(path, whole_job.run(job, path, fresh), notes)
 
 
 @system_errors()

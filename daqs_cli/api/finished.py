@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import pyarrow as pa
 
-from daqs_cli import pipeline
+from daqs_cli import whole_job
 from daqs_cli.api.arguments import (
     FileOptions,
     TableLike,
@@ -168,7 +168,7 @@ class Run:
     ) -> Run:
         """Run the folder again on the rows that it holds, to apply decisions, corrections and edits."""
         note, notes = collecting(on_note)
-        return Run(self.folder, pipeline.rerun(self.saved.path, note, on_progress), notes)
+        return Run(self.folder, whole_job.rerun(self.saved.path, note, on_progress), notes)
 
     @system_errors()
     def _typed_table(self, name: str) -> pd.DataFrame:

@@ -77,7 +77,7 @@ def run(
         raise typer.BadParameter("it starts anew, so it cannot go with --previous", param_hint="--fresh")
     if str(output) == "-":
         raise typer.BadParameter("a run is a folder; for stdout use dedupe and reconcile", param_hint="-o")
-    from daqs_cli import pipeline
+    from daqs_cli import whole_job
     from daqs_cli.report.run_summary import summary_lines
 
     with progress() as step, workers_of(scheduler) as workers:
@@ -98,7 +98,7 @@ def run(
             keep=keep,
             progress=step,
         )
-        outcome = pipeline.run(job, output, fresh)
+        outcome = whole_job.run(job, output, fresh)
     for line in summary_lines(outcome, output):
         print(printable(line))
 
