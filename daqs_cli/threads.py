@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from operator import call
-from threading import Lock, Thread, local
+from threading import Lock, Thread, current_thread, local, main_thread
 from typing import Any, TypeVar
 
 import numpy as np
@@ -83,14 +83,23 @@ def _work_through(function: Callable[[Any], Any], waiting: Waiting, helpers: lis
     with suppress(IndexError):  # none is left
         while True:
             item, result = waiting.popleft()
-            while waiting and _cores.take_spare():
-                (helper := Thread(target=_help_with, args=(function, waiting, helpers))).start()
-                helpers.append(helper)
             try:
+                _call_helpers(function, waiting, helpers)
                 result.set_result(function(item))
-            except Exception as error:
+            except BaseException as error:  # whatever it is, the caller must not wait for this result
                 result.set_exception(error)
                 waiting.clear()
+                if not isinstance(error, Exception) and current_thread() is main_thread():
+                    raise  # Ctrl-C or a kill, which an earlier item's error must not hide
+
+
+def _call_helpers(function: Callable[[Any], Any], waiting: Waiting, helpers: list[Thread]) -> None:
+    while waiting and _cores.take_spare():
+        try:
+            (helper := Thread(target=_help_with, args=(function, waiting, helpers))).start()
+        except RuntimeError:  # the system allows no more threads
+            return _cores.change(-1)
+        helpers.append(helper)
 
 
 def _help_with(function: Callable[[Any], Any], waiting: Waiting, helpers: list[Thread]) -> None:

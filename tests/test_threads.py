@@ -1,6 +1,6 @@
 import gc
 import weakref
-from threading import Barrier, Lock, get_ident
+from threading import Barrier, Lock, Thread, get_ident
 
 import numpy as np
 import pyarrow as pa
@@ -63,6 +63,29 @@ def test_the_earliest_error_is_raised_and_the_cores_are_free_again(two_cores):
 
     with pytest.raises(IndexError, match="first"):
         parallel_map(fail, ["first", "second", "never begun"])
+    assert sorted(together(meeting.wait, meeting.wait)) == [0, 1]
+
+
+def test_an_exit_in_a_helper_reaches_the_caller(two_cores):
+    meeting, caller = Barrier(2, timeout=PATIENCE), get_ident()
+
+    def leave_unless_caller(_):
+        meeting.wait()
+        if get_ident() != caller:
+            raise SystemExit(3)
+
+    with pytest.raises(SystemExit):
+        parallel_map(leave_unless_caller, range(2))
+
+
+def test_the_work_is_done_where_no_thread_may_start(two_cores, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    with monkeypatch.context() as limited:
+        limited.setattr(Thread, "start", refuse)
+        assert parallel_map(abs, [-1, -2, -3]) == [1, 2, 3]
+    meeting = Barrier(2, timeout=PATIENCE)
     assert sorted(together(meeting.wait, meeting.wait)) == [0, 1]
 
 

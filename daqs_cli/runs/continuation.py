@@ -74,8 +74,9 @@ class Resolved:
         matching = self.matching
         if not isinstance(matching.store, InMemory):
             return self
-        statistics = matching.store.statistics
-        store = InMemory(statistics.text_counts.apply(matching.store.records))
+        statistics, records = matching.store.statistics, matching.store.records
+        fields = [field.afresh(statistics.text_counts.corpora.get(field.name)) for field in records.fields]
+        store = InMemory(replace(records, fields=fields))
         store.statistics = statistics
         return replace(
             self, matching=replace(matching, store=store, scorer=matching.scorer.on(store.records))

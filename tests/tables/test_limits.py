@@ -118,3 +118,10 @@ def test_yaml_scalars_stay_text_and_aliases_work(tmp_path):
 def test_bad_yaml_is_refused(tmp_path, text, message):
     with pytest.raises(DaqsError, match=message):
         yaml_of(tmp_path, text)
+
+
+def test_columns_that_are_too_long_as_one_field_are_refused(daqs, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "COLUMN_BYTES", 5000)
+    lines = [f"home{at:030}@example.org,work{at:030}@example.net" for at in range(70)]
+    (path := tmp_path / "mail.csv").write_text("\n".join(["email,work email", *lines]))
+    assert "the columns of email together: more than 5,000 bytes" in daqs("dedupe", path).err

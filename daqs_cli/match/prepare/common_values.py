@@ -20,7 +20,6 @@ from daqs_cli.types.address.parsing import ADDRESS_FIELDS
 from daqs_cli.types.filler import fewest_rows, under_many_names
 from daqs_cli.types.frequencies import NO_COUNTS, Corpus, ValueCounts
 from daqs_cli.types.measure import first_characters
-from daqs_cli.types.pairs import Values
 from daqs_cli.types.terms import TERM_BITS, goes_by_words, holders_of, terms_of
 
 SPELLINGS_PER_ENTITY = 2  # so many names at an address may still be one person and a typo
@@ -188,10 +187,7 @@ class TextCounts:
 
     def apply(self, records: Records) -> Records:
         def with_corpus(field: Field) -> Field:
-            if field.name not in self.corpora:
-                return field
-            values = Values(field.values.strings, self.corpora[field.name], field.values.hashes)
-            return replace(field, values=values)
+            return field.afresh(self.corpora[field.name]) if field.name in self.corpora else field
 
         return replace(records, fields=list(map(with_corpus, records.fields)))
 

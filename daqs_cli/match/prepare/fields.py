@@ -13,10 +13,12 @@ from daqs_cli.match.prepare.partitions import Occurrences
 from daqs_cli.match.prepare.stacking import with_small_files_stacked
 from daqs_cli.schema.attributes import attributes_of
 from daqs_cli.schema.model import Schema
+from daqs_cli.tables.limits import check_column
 from daqs_cli.tables.table import Table
 from daqs_cli.threads import longest_first
 from daqs_cli.types.base import Cells, Evidence, Piece
 from daqs_cli.types.catalog import EVIDENCE, KEY, Column
+from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.identifiers import REPEATED_CODE
 from daqs_cli.types.measure import Measure
 from daqs_cli.types.pairs import Values
@@ -47,6 +49,10 @@ class Field:
     @classmethod
     def empty(cls, name: str, measure: Measure, rows: int) -> "Field":
         return cls(name, measure, Values(UNUSED_VALUE), np.full((1, rows), -1, np.int32))
+
+    def afresh(self, corpus: Corpus | None) -> "Field":
+        """Without what its values have worked out so far."""
+        return replace(self, values=Values(self.values.strings, corpus, self.values.hashes))
 
     def first_texts(self, rows: Array) -> pa.Array:
         """The first value of each of these rows; empty where it has none."""
@@ -90,6 +96,7 @@ def _packed_to_the_front(codes: Array) -> Array:
 def _field(starts: Array, name: str, pieces: list[tuple[int, Piece]]) -> Field:
     """The pieces of all tables over one vocabulary."""
     cleaned = [chunk for _, piece in pieces for chunk in chunks_of(piece.cells.values)]
+    check_column(f"the columns of {name} together", sum(chunk.nbytes for chunk in cleaned))
     shared_codes, values = Values.distinct(pa.chunked_array(cleaned, pa.string()))
     tables = [table for table, _ in pieces]
     codes = np.full((max(map(tables.count, tables)), starts[-1]), -1, np.int32)
