@@ -14,6 +14,7 @@ from daqs_cli.strings import cut, holding, rewrite, trim_separators
 from daqs_cli.threads import even_slices, parallel_map
 
 Parts = dict[str, pa.Array]  # the parts of each value, by name; empty where one is absent
+DIGITS = "0123456789"
 _WORTH_SHARING = 100_000  # values; each share compiles the pattern again
 # Each with its category and its members in ASCII.
 _UNICODE_CLASSES = {
@@ -92,14 +93,17 @@ def matches(values: pa.Array, pattern: str, needs: str = "") -> Array:
     return mask(_in_shares(pc.match_substring_regex, values, pattern)) if len(values) else np.zeros(0, bool)
 
 
-def first_fit(values: pa.Array, labels: tuple[str, ...], patterns: list[str], otherwise: str = "") -> Parts:
+def first_fit(
+    values: pa.Array, labels: tuple[str, ...], patterns: list[str], otherwise: str = "", needs: str = ""
+) -> Parts:
     """Each value's parts by the first pattern that matches it. With none, it is all the part `otherwise`."""
     blank = pa.repeat("", len(values))
     parts = dict.fromkeys(labels, blank)
     waiting = pc.not_equal(values, "").to_numpy(zero_copy_only=False)
+    possible = holding(values, needs) if needs else waiting
     for pattern in patterns:
-        fits = waiting.copy()
-        fits[waiting] = matches(values.filter(waiting), pattern)
+        fits = waiting & possible
+        fits[fits] = matches(values.filter(fits), pattern)
         if fits.any():
             for label, part in extract(values.filter(fits), pattern).items():
                 parts[label] = pc.replace_with_mask(parts[label], pa.array(fits), trim_separators(part))
@@ -110,10 +114,10 @@ def first_fit(values: pa.Array, labels: tuple[str, ...], patterns: list[str], ot
 
 
 def take_out(
-    values: pa.Array, before: str, wanted: str, after: str, leaving: str = ""
+    values: pa.Array, before: str, wanted: str, after: str, leaving: str = "", needs: str = ""
 ) -> tuple[pa.Array, pa.Array]:
     """The values without the first wanted piece, and that piece."""
-    found, piece = matches(values, f"{before}{wanted}{after}"), pa.repeat("", len(values))
+    found, piece = matches(values, f"{before}{wanted}{after}", needs), pa.repeat("", len(values))
     if not found.any():
         return values, piece
     some = values.filter(found)

@@ -1,7 +1,9 @@
 """What the rows are about, and which column names them if they are not people."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +16,8 @@ from daqs_cli.schema.model import ORGANIZATION, OTHER, PERSON, Schema
 from daqs_cli.strings import lengths
 from daqs_cli.tables.partitioned import in_parts
 from daqs_cli.tables.table import Table
+from daqs_cli.threads import parallel_map
+from daqs_cli.types.base import Piece
 from daqs_cli.types.catalog import EVIDENCE, Column, column_class
 from daqs_cli.types.headers import purposes, subjects
 from daqs_cli.types.person.parsing import NAME_MEASURES
@@ -101,12 +105,19 @@ def _is_contact_detail(column: Column) -> bool:
     return column_class(column.label).contact and column.measure not in (*NAME_MEASURES, "date")
 
 
-def _sample(table: Table, share: float, names: list[str]) -> pa.Table:
+def _cleaned_sample(
+    table: Table, share: float, columns: list[Column], attributes: Mapping[str, str]
+) -> tuple[list[Piece], int]:
+    """The pieces of some rows, and their number."""
+
     def draw(part: pa.Table) -> pa.Table:
         return part.filter(hash_rows(part, SAMPLING_BYTES) / 2.0**64 <= share)
 
-    if (key := (share, *names)) not in table.drawn:
-        table.drawn[key] = pa.concat_tables(in_parts(table.data.select(names), draw))
+    if (key := (share, *columns, *attributes.items())) not in table.drawn:
+        sample = pa.concat_tables(in_parts(table.data.select([column.name for column in columns]), draw))
+        groups = column_groups([(column, sample[column.name]) for column in columns])
+        pieces = parallel_map(partial(group_pieces, attributes), groups)
+        table.drawn[key] = list(chain.from_iterable(pieces)), sample.num_rows
     return table.drawn[key]
 
 
@@ -118,13 +129,12 @@ def _counted(tables: Sequence[Table], schema: Schema) -> tuple[dict[str, _Counts
         columns = [column for column in schema[table.source] if column.role == EVIDENCE]
         if not columns:
             continue
-        sample = _sample(table, share, [column.name for column in columns])
-        rows += sample.num_rows
+        pieces, sampled = _cleaned_sample(table, share, columns, attributes[table.source])
+        rows += sampled
         fields: dict[str, pa.Array] = {}
-        for group in column_groups([(column, sample[column.name]) for column in columns]):
-            for piece in group_pieces(attributes[table.source], group):
-                fields.setdefault(piece.field, piece.cells.values.take(piece.cells.codes))
-                counts.setdefault(piece.field, _Counts(piece.measure))
+        for piece in pieces:
+            fields.setdefault(piece.field, piece.cells.values.take(piece.cells.codes))
+            counts.setdefault(piece.field, _Counts(piece.measure))
         if names := [fields[name] for name in ("given_name", "family_name") if name in fields]:
             joined = pc.binary_join_element_wise(*(name.fill_null("") for name in names), "")
             fields[PERSON] = whole(joined.filter(pc.not_equal(joined, "")))

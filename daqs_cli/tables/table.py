@@ -84,8 +84,8 @@ class Table:
     reading: Reading = field(default_factory=Reading)
     notes: tuple[str, ...] = ()  # what the reader guessed or left out, for the user to hear of
     other_sheets: Mapping[str, Table | None] = field(default_factory=dict)  # None if not built, or no table
-    # Rows that were drawn by their content, which takes a pass over all: by the share, and then the columns.
-    drawn: dict[tuple[object, ...], pa.Table] = field(default_factory=dict, init=False, compare=False)
+    # Cleaned samples of the rows, since drawing one by content takes a pass over all.
+    drawn: dict[tuple[object, ...], Any] = field(default_factory=dict, init=False, compare=False)
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

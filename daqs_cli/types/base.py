@@ -30,6 +30,10 @@ class Cells:
     def of(cls, column: pa.Array | pa.ChunkedArray) -> "Cells":
         return cls(*encode_strings(column))
 
+    @classmethod
+    def missing(cls, rows: int) -> "Cells":
+        return cls(np.zeros(rows, np.int32), pa.nulls(1, pa.string()))
+
     def map(self, function: Callable[[pa.Array], pa.Array]) -> "Cells":
         return Cells(self.codes, function(self.values))
 
@@ -48,6 +52,12 @@ class Cells:
 
     def filled_from(self, other: "Cells") -> "Cells":
         codes = np.where(self.filled, self.codes, other.codes + len(self.values))
+        return Cells(codes, pa.concat_arrays([self.values, other.values]))
+
+    def with_rows(self, rows: Array, other: "Cells") -> "Cells":
+        """With the other's cells in these rows."""
+        codes = self.codes.copy()
+        codes[rows] = other.codes + len(self.values)
         return Cells(codes, pa.concat_arrays([self.values, other.values]))
 
     def equals(self, other: "Cells") -> Array:

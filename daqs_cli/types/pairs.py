@@ -130,8 +130,11 @@ class Pairs:
         return passed
 
     def sides(self, function: Callable[[pa.Array], Any]) -> tuple[Any, Any]:
-        """A property of both values, worked out for these pairs alone."""
+        """A property of both values, worked out for these pairs alone unless all values are fewer."""
         strings = self.values.strings
+        if len(strings) < 2 * len(self.left):
+            known = function(strings)
+            return known.take(self.left), known.take(self.right)
         return function(strings.take(self.left)), function(strings.take(self.right))
 
     def derived(self, function: Callable[[pa.Array], Array]) -> tuple[Array, Array]:
@@ -145,11 +148,13 @@ class Pairs:
             vars(self)[function.__name__] = function(self)
         return vars(self)[function.__name__]
 
-    def texts(self) -> tuple[list[str], list[str]]:
-        return self.sides(lambda strings: to_numpy(strings).tolist())
+    @_measurement
+    def texts(self) -> Array:
+        """Python's strings, as [side, pair]."""
+        return np.stack(self.sides(to_numpy))
 
     def measure(self, scorer: Callable[..., float], dtype: type = np.int32) -> Array:
-        return process.cpdist(*self.texts(), scorer=scorer, dtype=dtype)
+        return process.cpdist(*self.texts.tolist(), scorer=scorer, dtype=dtype)
 
     @_measurement
     def edits(self) -> Array:

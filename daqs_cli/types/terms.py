@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, ranks, sorted_distinct, string_bytes
-from daqs_cli.hashing import eight_bytes
+from daqs_cli.hashing import GOLDEN, eight_bytes
 from daqs_cli.strings import opening
 from daqs_cli.threads import parallel_map
 from daqs_cli.types.frequencies import Corpus
@@ -18,7 +18,7 @@ LONGEST_NAME = 100  # characters; longer text is a description
 MOST_DESCRIPTIONS_BY_TRIGRAMS = 20_000
 LONGEST_BY_WORDS = 120  # characters that then count: about twenty words, which tell as much as forty
 _TERM = (1 << TERM_BITS) - 1
-_GOLDEN_32, _GOLDEN_64 = np.uint32(0x9E3779B1), np.uint64(0x9E3779B97F4A7C15)  # for Fibonacci hashing
+_GOLDEN_32 = np.uint32(0x9E3779B1)  # `GOLDEN` for 32 bits
 
 # For some values, their distinct terms in turn, and how many each value has.
 Batch = tuple[Array, Array]
@@ -56,7 +56,7 @@ def _words(strings: pa.Array) -> Batch:
     hashed, long = read(starts, sizes), np.flatnonzero(sizes > 8)
     hashed[long] += read(ends[long] - 8, sizes[long]) * sizes[long].astype(np.uint64)
     hashed ^= hashed >> np.uint64(32)
-    terms = (hashed * _GOLDEN_64 >> np.uint64(64 - TERM_BITS)).astype(np.uint32)
+    terms = (hashed * GOLDEN >> np.uint64(64 - TERM_BITS)).astype(np.uint32)
     return _batch(_owners(np.diff(np.searchsorted(starts, offsets))) | terms, len(strings))
 
 

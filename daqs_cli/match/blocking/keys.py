@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from daqs_cli.arrays import Array, pack, ranges, rank_in_run, run_starts, sorted_distinct
-from daqs_cli.hashing import hash_strings, mix
+from daqs_cli.hashing import GOLDEN, hash_strings, mix
 from daqs_cli.match.prepare.fields import Field
 from daqs_cli.types.pairs import Values
 
@@ -19,7 +19,6 @@ WINDOW_RECORDS = 15
 MOST_RECORDS_FOR_ALL_PAIRS = 500  # about 125,000 pairs, which are quicker to list than to block
 MEMBERS_PER_BATCH = 262_144  # their pairs take a few megabytes
 RARE_WORDS_PER_VALUE = 5  # covers most names whole, and bounds the blocks of a long text
-_SPREADING = np.uint64(0x9E3779B97F4A7C15)  # takes a hash of 32 bits to all 64
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,7 @@ def memberships(
         rows = np.flatnonzero(chosen)
         value = first.take(rows).astype(np.uint64)
         for other in others:
-            value = value * _SPREADING ^ other.take(rows)
+            value = value * GOLDEN ^ other.take(rows)
         packed.append(value << row_bits | numbers.take(rows).astype(np.uint64))
     return np.concatenate(packed)
 

@@ -63,8 +63,8 @@ class Signatures:
         return self.frequency.take(left, axis=0) * agree, ~agree & (np.minimum(ours, theirs) > 0)
 
 
-def _least_squares(normal: Array, products: Array) -> Array:
-    """With no clearly negative factor in the first half, the agreements.
+def _least_squares(normal: Array, products: Array, agreements: int) -> Array:
+    """With no clearly negative factor among the first terms, which are the agreements.
 
     Where all fields agree together, one might offset another, and equal rows would fail for a rare postcode.
     """
@@ -72,7 +72,7 @@ def _least_squares(normal: Array, products: Array) -> Array:
     while True:
         factors = np.zeros(len(products))
         factors[free] = np.linalg.solve(normal[np.ix_(free, free)], products[free])
-        if not len(negative := np.flatnonzero(factors[: len(factors) // 2] < -SLIGHT_FACTOR)):
+        if not len(negative := np.flatnonzero(factors[:agreements] < -SLIGHT_FACTOR)):
             return factors
         free[negative] = False
 
@@ -89,15 +89,17 @@ class PreFilter:
         Each round leaves out the pairs that are rightly found hopeless or certain, so that the estimate is
         best where it decides.
         """
-        terms = np.column_stack([*signatures.terms(left, right), np.ones(len(left), bool)]).astype(np.float64)
+        every_term = np.column_stack([*signatures.terms(left, right), np.ones(len(left), bool)])
+        used = np.flatnonzero(every_term.any(axis=0))
+        terms = every_term.take(used, axis=1).astype(np.float64)
         scores = np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS).astype(np.float64)
-        some, wanted = terms, scores
+        normal, counted = np.eye(len(used)) + terms.T @ terms, np.ones(len(left), bool)
+        factors, agreements = np.zeros(every_term.shape[1]), np.count_nonzero(used < every_term.shape[1] // 2)
         for _ in range(FITTING_ROUNDS):
-            factors = _least_squares(some.T @ some + np.eye(terms.shape[1]), wanted @ some)
-            unsettled = np.flatnonzero(
-                (scores == bits) | (terms @ factors * np.sign(bits) <= MOST_FITTED_BITS)
-            )
-            some, wanted = terms.take(unsettled, axis=0), scores.take(unsettled)
+            factors[used] = _least_squares(normal, scores * counted @ terms, agreements)
+            unsettled = (scores == bits) | (terms @ factors[used] * np.sign(bits) <= MOST_FITTED_BITS)
+            gone, back = (terms[changed] for changed in (counted & ~unsettled, unsettled & ~counted))
+            normal, counted = normal - gone.T @ gone + back.T @ back, unsettled
         # Rounded, so that sums are exact and the same on any processor.
         return cls(signatures, (np.rint(factors[:-1] * 64) / 64).astype(np.float32).reshape(2, -1))
 

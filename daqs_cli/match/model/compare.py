@@ -1,10 +1,11 @@
 """Put pairs of profiles on each field's comparison levels."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from daqs_cli.arrays import Array, pack, unpack
+from daqs_cli.arrays import Array
 from daqs_cli.match import tuning
 from daqs_cli.match.model.profiles import Holdings, Profiles
 from daqs_cli.match.prepare.fields import Field
@@ -16,6 +17,7 @@ from daqs_cli.types.pairs import Pairs
 SAME, ELSEWHERE, DIFFERENT = 0, -2, -1  # positions among the levels; the measure's own levels lie between
 # Starting values for a value in the wrong box.
 MISPLACED, NEVER, IN_BOTH_BY_CHANCE = 0.01, 1e-6, 0.0005
+_ALIKE = np.uint8(128)  # a bit beside the level
 
 
 def comparison_levels(measure: Measure) -> list[Level]:
@@ -75,20 +77,21 @@ def _value_pairs(holdings: Holdings, left: Array, right: Array) -> tuple[Array, 
     return pair, share, ours[our_slot, pair], theirs[their_slot, pair]
 
 
-def _distinct(pairs: Pairs) -> tuple[Pairs, Array]:
-    """Each pair of values once, and where each of the given pairs is among those."""
-    packed, which = np.unique(pack(pairs.left, pairs.right), return_inverse=True)
-    return Pairs(pairs.values, *unpack(packed)), which
-
-
 def _levels(field: Field, pairs: Pairs) -> Array:
     """The first level whose test each pair passes. It is spared the later ones."""
-    levels, unsettled = np.full(len(pairs.left), DIFFERENT, np.int8), np.arange(len(pairs.left))
+    different = len(comparison_levels(field.measure)) + DIFFERENT
+    levels, unsettled = np.full(len(pairs.left), different, np.uint8), np.arange(len(pairs.left))
     for position, level in enumerate(field.measure.levels, start=1):
         if len(unsettled) and (passed := level.test(pairs)).any():
             levels[unsettled[passed]], rest = position, np.flatnonzero(~passed)
             unsettled, pairs = unsettled[rest], pairs.where(rest)
     return levels
+
+
+def _findings(field: Field, is_name: bool, pairs: Pairs) -> Array:
+    """Each pair's level, and of a thing's name whether the two are `_ALIKE`."""
+    levels = _levels(field, pairs)
+    return levels | _ALIKE * (pairs.cosine >= tuning.LEAST_LIKENESS) if is_name else levels
 
 
 def _misplaced(ours: Array, theirs: Array, left: Array, right: Array, other: Field, held: Holdings) -> Array:
@@ -121,13 +124,11 @@ def compare(records: Records, profiles: Profiles, left: Array, right: Array) -> 
         pair, share, ours, theirs = _value_pairs(holdings, left, right)
         against = np.array([each.against for each in comparison_levels(field.measure)])
         level, unequal = np.zeros(len(pair), np.int8), np.flatnonzero(ours != theirs)
-        which: Array | slice = slice(None)
         pairs = Pairs(field.values, ours.take(unequal), theirs.take(unequal))
-        if profiles.rows is not None:  # the parts of one large entity bring the same values again and again
-            pairs, which = _distinct(pairs)
-        level[unequal] = _levels(field, pairs)[which] % np.int8(len(against))
-        if field is records.name_field and len(unequal):
-            near = unequal[pairs.cosine[which] >= tuning.LEAST_LIKENESS]
+        work = partial(_findings, field, field is records.name_field)
+        found = field.memo.findings(pairs, work) if field.measure.levels else work(pairs)
+        level[unequal] = found & ~_ALIKE
+        if len(near := unequal.compress(found & _ALIKE)):
             sharers[pair[near]] = field.values.words.sharers(ours[near], theirs[near])
         for other in (item for item in everything if item[0].name in field.measure.mistaken_for):
             far, hashes = unequal[against.take(level.take(unequal))], field.values.hashes

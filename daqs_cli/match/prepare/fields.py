@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from operator import contains
 
 import numpy as np
@@ -21,6 +21,7 @@ from daqs_cli.types.catalog import EVIDENCE, KEY, Column
 from daqs_cli.types.frequencies import Corpus
 from daqs_cli.types.identifiers import REPEATED_CODE
 from daqs_cli.types.measure import Measure
+from daqs_cli.types.pair_memo import PairMemo
 from daqs_cli.types.pairs import Values
 from daqs_cli.types.person.measures import RELATED_NAME
 from daqs_cli.types.pieces import column_groups, group_pieces
@@ -49,6 +50,11 @@ class Field:
     @classmethod
     def empty(cls, name: str, measure: Measure, rows: int) -> "Field":
         return cls(name, measure, Values(UNUSED_VALUE), np.full((1, rows), -1, np.int32))
+
+    @cached_property
+    def memo(self) -> PairMemo:
+        """Of how its values compare."""
+        return PairMemo()
 
     def afresh(self, corpus: Corpus | None) -> "Field":
         """Without what its values have worked out so far."""

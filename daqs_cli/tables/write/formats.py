@@ -83,14 +83,16 @@ def delimited_pieces(table: pa.Table, delimiter: str, verbatim: bool, for_import
     def lines(columns: list[pa.Array], separators: str) -> pa.StringArray:
         cells = [as_text(column) if verbatim else guarded(as_text(column)) for column in columns]
         cells = [rewrite(column, needs_quotes(column, separators, verbatim), quoted) for column in cells]
-        return pc.binary_join_element_wise(*cells[:-1], concatenated(cells[-1], "\n"), delimiter)
+        # The line break goes before the first cell, which is seldom as long to copy as the last.
+        return pc.binary_join_element_wise(concatenated("\n", cells[0]), *cells[1:], delimiter)
 
     # A reader looks for the separator in the header, and in every row when there is one column.
     any_separator = "".join(SEPARATOR_NAMES)
     header = lines([pa.array([name]) for name in table.column_names], any_separator)
     separators = delimiter if table.num_columns > 1 else any_separator
-    yield header[0].as_py().encode()
+    yield header[0].as_py().encode()[1:]
     yield from in_batches(table, lambda batch: lines(batch.columns, separators))
+    yield b"\n"
 
 
 def needs_quotes(cells: pa.StringArray, separators: str, verbatim: bool) -> Array:

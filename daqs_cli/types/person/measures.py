@@ -157,7 +157,7 @@ def _another_name(pairs: Pairs) -> Array:
     def distinct(some: Pairs) -> Array:
         stem = some.measure(Prefix.similarity)
         endings = set(word_list("gender_endings"))
-        added = [max(pair, key=len)[at:] in endings for *pair, at in zip(*some.texts(), stem, strict=True)]
+        added = [max(pair, key=len)[at:] in endings for *pair, at in zip(*some.texts, stem, strict=True)]
         feminine = (stem == some.shorter) & np.array(added) & (some.shorter > 3)
         # The dictionary also lists Barbra and Micheal: in a longer name, such a change is only a spelling.
         inserted = (some.edits == some.longer - some.shorter) & ((stem > 0) | (some.edits > 1))

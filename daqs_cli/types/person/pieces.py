@@ -98,20 +98,22 @@ def _family_and_suffix(cells: Cells) -> Name:
 
 def _with_others_read(name: Name, parts: list[Cells], written: list[Cells]) -> Name:
     """The rows that are not about one named person are read anew, from the name as it was `written`."""
-    rows = np.flatnonzero(np.any([may_be_others(part.values)[part.codes] for part in parts], axis=0))
+    rows = np.flatnonzero(np.any([may_be_others(part.values).take(part.codes) for part in parts], axis=0))
     if not len(rows):
         return name
     names = Cells.of(join_filled([cells.values.take(cells.codes[rows]) for cells in written], " "))
     others, read = read_others(names.values)
-    kept, codes = np.ones(len(parts[0].codes), bool), np.zeros(len(parts[0].codes), np.int32)
-    kept[rows], codes[rows] = ~others[names.codes], names.codes
+    rows, codes = rows[others[names.codes]], names.codes[others[names.codes]]
     found = {
         field: Cells(
             codes, clean_name(values) if "name" in field else null_where(values, lengths(values) == 0)
-        ).where(~kept)
+        )
         for field, values in read.items()
     }
-    return _filled({field: cells.where(kept) for field, cells in name.items()}, found)
+    unnamed, unread = Cells.missing(len(parts[0].codes)), Cells.missing(len(rows))
+    return {
+        field: name.get(field, unnamed).with_rows(rows, found.get(field, unread)) for field in name | found
+    }
 
 
 def _filled(name: Name, other: Name) -> Name:
@@ -180,13 +182,12 @@ def _with_stray_surname(name: Name) -> Name:
     """A whole name in the box for the given name, beside an empty one for the surname."""
     if not {"middle_name", "family_name"} <= name.keys():
         return name
-    middle = name["middle_name"]
-    stray = (
-        is_listed(middle.values.fill_null(""), "common_family")[middle.codes] & ~name["family_name"].filled
-    )
+    middle, family = name["middle_name"], name["family_name"]
+    surnames = is_listed(middle.values.fill_null(""), "common_family")
+    rows = np.flatnonzero(surnames.take(middle.codes) & ~family.filled)
     return name | {
-        "family_name": name["family_name"].filled_from(middle.where(stray)),
-        "middle_name": middle.where(~stray),
+        "family_name": family.with_rows(rows, Cells(middle.codes[rows], middle.values)),
+        "middle_name": middle.with_rows(rows, Cells.missing(len(rows))),
     }
 
 
