@@ -94,7 +94,7 @@ class PreFilter:
         terms = every_term.take(used, axis=1).astype(np.float64)
         scores = np.clip(bits, -MOST_FITTED_BITS, MOST_FITTED_BITS).astype(np.float64)
         normal, counted = np.eye(len(used)) + terms.T @ terms, np.ones(len(left), bool)
-        factors, agreements = np.zeros(every_term.shape[1]), np.count_nonzero(used < every_term.shape[1] // 2)
+        factors, agreements = np.zeros(every_term.shape[1]), int((used < every_term.shape[1] // 2).sum())
         for _ in range(FITTING_ROUNDS):
             factors[used] = _least_squares(normal, scores * counted @ terms, agreements)
             unsettled = (scores == bits) | (terms @ factors[used] * np.sign(bits) <= MOST_FITTED_BITS)

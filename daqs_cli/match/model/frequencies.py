@@ -71,8 +71,11 @@ def _frequency(
 ) -> TermFrequency:
     # A value is rare or common among the entities that have one at all.
     population = np.float32(np.log2(min(entities, counts.total * scale) + tuning.PSEUDO_ENTITIES))
-    # Far fewer counts than values: each is worked out once.
-    others = np.maximum(np.arange(counts.counts.max(initial=0) + 1) - OWN_HOLDERS, 0) * scale
+    holders = counts.counts
+    places: Array | slice = slice(None)
+    if (most := holders.max(initial=0)) < len(holders):  # fewer counts than values: each is worked out once
+        holders, places = np.arange(most + 1), counts.counts.astype(np.intp)
+    others = np.maximum(holders - OWN_HOLDERS, 0) * scale
     others = np.minimum(others, _most_others(records, field)).astype(np.float32)
     if field.measure.personal or field is records.name_field:
         unseen = min(unseen, tuning.CHANCE_REPEATS)
@@ -82,7 +85,7 @@ def _frequency(
         seen = population - np.log2(np.floor(others))
     least = tuning.LEAST_IDENTIFYING_BITS if field.measure.identifies and not field.measure.wordy else 0
     of_match = np.maximum(population - np.log2(expected), least)
-    return TermFrequency(of_match.take(counts.counts), seen.take(counts.counts), counts, slice(None))
+    return TermFrequency(of_match[places], seen[places], counts, slice(None))
 
 
 def frequencies_from_rows(

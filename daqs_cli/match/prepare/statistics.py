@@ -144,10 +144,13 @@ def prepare_records(
         statistics, partitions = fit_statistics(OnePartition(cleaned), tables, schema)
         (records,) = partitions.collect(lambda records: replace(records, statistics=statistics))
         row_hashes = partial(_row_hashes, with_small_files_stacked(tables, schema))
-        return records.take(content_order(order_keys(records), records.sources, row_hashes))
+        return together(
+            lambda: records.take(content_order(order_keys(records), records.sources, row_hashes)),
+            lambda: _rehearse([field for field in records.fields if not field.measure.identifies]),
+        )[0]
 
     def beside() -> None:
-        _rehearse(cleaned.fields)
+        _rehearse([field for field in cleaned.fields if field.measure.identifies])
         errand()
 
     return together(in_order, beside)[0]
@@ -157,7 +160,7 @@ def _rehearse(fields: list[Field]) -> None:
     """Comparing one pair makes a field derive all that later comparisons will need."""
     first = np.zeros(1, np.intp)
     for field in fields:
-        if field.measure.identifies and len(field.values) > FEW_VALUES:
+        if len(field.values) > FEW_VALUES:
             for level in field.measure.levels:
                 level.test(Pairs(field.values, first, first))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from operator import contains
 
 import numpy as np
@@ -269,14 +270,12 @@ def _owners(rows: pa.Table) -> dict[str, str]:
     rows, times = rows.take(places), np.bincount(codes)
     keys, letters = to_numpy(rows["key"]), lengths(rows["given_name"])
     order = np.lexsort((spellings[places], -letters, -times, keys))
-    emails, givens, families = (to_numpy(rows[name])[order] for name in ("email", *GIVEN_AND_FAMILY))
+    mailboxes = to_numpy(pc.list_element(pc.split_pattern(rows["email"].take(order), "@"), 0))
+    givens, families = (to_numpy(rows[name].take(order)) for name in GIVEN_AND_FAMILY)
     keys, times, usual = keys[order], times[order], np.arange(len(order)) - rank_in_run(keys[order])
-    borne = [
-        name in email.partition("@")[0].replace(surname, "")
-        for email, name, surname in zip(emails, givens, families, strict=True)
-    ]
+    borne = np.fromiter(map(contains, map(str.replace, mailboxes, families, repeat("")), givens), bool)
     scrap = np.fromiter(map(contains, families[usual], givens), bool, len(usual)) & (times < times[usual])
-    fitting = np.flatnonzero(np.array(borne, bool) & (letters[order] >= SHORTEST_BORNE) & ~scrap)
+    fitting = np.flatnonzero(borne & (letters[order] >= SHORTEST_BORNE) & ~scrap)
     best = fitting[run_starts(keys[fitting])]
     return dict(zip(map(str, keys[best].tolist()), givens[best].tolist(), strict=True))
 

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, mask, string_bytes
 from daqs_cli.errors import DaqsError
-from daqs_cli.patterns import matches
+from daqs_cli.patterns import any_of, matches
 from daqs_cli.strings import starting_with
 from daqs_cli.tables.read.cells import (
     AROUND_A_NAME,
@@ -44,6 +44,7 @@ FOOTER_ROWS = 30  # the most that a footer is taken to have
 NAME_WORDS = 4  # as in "Ann van der Berg"; a sentence has more
 
 LABELS_AT_ONCE = 250_000  # enough to be worth compiling the patterns again
+TELLING_LETTERS = 3  # few values begin with so many of a heading's
 
 RULE = r"^[-=_*+: ]*[-=_*]{3}[-=_*+: ]*$"
 
@@ -115,9 +116,15 @@ class ReportLines:
         labels = "|".join(f"(?:{report_pattern(name)})" for name in ("totals", "possible_totals"))
         known = [*self.header.values(), *(label_of(line_text(row)) for row in self.head.titles)]
 
+        openings = any_of({re.escape(label[:TELLING_LETTERS]) for label in known})
+
         def is_label(lead: pa.ChunkedArray) -> Array:
-            names = pc.utf8_lower(pc.utf8_trim(lead, AROUND_A_NAME))
-            return mask(pc.is_in(names, pa.array(known, pa.string()))) | matches(lead, f"{labels}|{RULE}")
+            found = matches(lead, f"{labels}|{RULE}|(?i:^[{AROUND_A_NAME}]*{openings})")
+            names = pc.utf8_lower(pc.utf8_trim(lead := lead.filter(found), AROUND_A_NAME))
+            found[found] = mask(pc.is_in(names, pa.array(known, pa.string()))) | matches(
+                lead, f"{labels}|{RULE}"
+            )
+            return found
 
         for rows, lead in self.first_values():
             suspect[rows] |= in_batches(is_label, lead, LABELS_AT_ONCE)
