@@ -53,6 +53,7 @@ class Sample:
     stands_for: Array  # how many pairs of the whole table each represents
     random: Sequence[Array]  # the two sides of `random_pairs`
     expected_pairs: Array  # that each key lists, going by the sizes of its predicates' blocks
+    slots: Array  # for each key, the most blocks that one record is in
 
     def per_row(self, chance: Array) -> "Sample":
         """Weighted so that each row counts about alike, given each pair's chance of being a match.
@@ -114,10 +115,8 @@ def sample_pairs(store: Store) -> Sample:
     predicates, count = store.predicates(), len(store)
     keys = _candidate_keys(predicates, count, store.excerpt(np.arange(1))[0])
     allowance = max(SAMPLED_PAIRS / len(keys), LEAST_SAMPLED_PAIRS_PER_KEY)
-    listed = [
-        min(key.pairs, WINDOW_RECORDS * count * prod(predicates[at].slots for at in key.predicates))
-        for key in keys
-    ]
+    slots = np.array([prod(predicates[at].slots for at in key.predicates) for key in keys])
+    listed = np.minimum([key.pairs for key in keys], WINDOW_RECORDS * count * slots)
     shares = [min(1, allowance / max(pairs, 1)) for pairs in listed]
     drawn = store.sampled(keys, shares)
     while giants := [at for at, (left, *_) in enumerate(drawn) if len(left) > MOST_SAMPLED_PAIRS_PER_KEY]:
@@ -135,7 +134,7 @@ def sample_pairs(store: Store) -> Sample:
         mul, (1 - chance * np.float32(share) for chance, share in zip(found_by, shares, strict=True))
     )
     stands_for = 1 / np.maximum(1 - missed, np.float32(min(shares)))
-    return Sample(records, keys, ours, theirs, found_by, stands_for, random, np.array(listed))
+    return Sample(records, keys, ours, theirs, found_by, stands_for, random, listed, slots)
 
 
 def affordable(sample: Sample) -> int:
@@ -162,7 +161,7 @@ def _chosen_keys(sample: Sample, matches: Array, passes: Array, price: float, co
     """Greedily, by matches not yet found for the cost of listing and scoring."""
     # A sample of a key's blocks mostly misses the few large ones, which hold most of its pairs.
     listed = np.maximum(sample.found_by @ sample.stands_for, sample.expected_pairs / 2)
-    listing = LISTING_COST_IN_PAIRS * (count + listed)
+    listing = LISTING_COST_IN_PAIRS * (count * sample.slots + listed)
     found_by, unlisted, matches = sample.found_by[:, passes], sample.stands_for[passes], matches[passes]
     chosen: list[int] = []
     spent = 0.0
