@@ -63,14 +63,16 @@ class Lexicon:
 
     def look_up(self, values: Sequence[str]) -> np.ndarray:
         """Whether each value is in each list, as booleans of shape (values, POSITIONS, LISTS)."""
+        return (self.bits_by_position(values)[..., None] >> np.arange(len(LISTS), dtype=np.uint32) & 1) > 0
+
+    def bits_by_position(self, values: Sequence[str]) -> np.ndarray:
         words = [words_of(value) or [""] for value in values]
         sizes = np.array([len(row) for row in words], np.intp)
         ends = np.cumsum(sizes)
         cell = self.bits_of(key_hashes(map(" ".join, words)))
         word = self.bits_of(key_hashes(word for row in words for word in row))
         anywhere = np.bitwise_or.reduceat(word, ends - sizes) | cell
-        found = np.stack([cell, word[ends - sizes], word[ends - 1], anywhere], axis=1)
-        return (found[..., None] >> np.arange(len(LISTS), dtype=np.uint32) & 1).astype(bool)
+        return np.stack([cell, word[ends - sizes], word[ends - 1], anywhere], axis=1)
 
 
 @cache
@@ -97,6 +99,6 @@ def in_dictionaries(texts: pa.Array, lists: tuple[str, ...]) -> Array:
     if not lists or not len(texts):
         return np.zeros(len(texts), bool)
     codes, distinct = encode(texts)
-    hits = _lexicon().look_up(distinct.to_pylist())[..., [LISTS.index(name) for name in lists]]
-    cell, first, last = (hits[:, POSITIONS.index(at)].any(axis=1) for at in ("cell", "first", "last"))
+    hits = _lexicon().bits_by_position(distinct.to_pylist()) & sum(1 << LISTS.index(name) for name in lists)
+    cell, first, last = (hits[:, POSITIONS.index(at)] > 0 for at in ("cell", "first", "last"))
     return np.logical_or(cell, first & last)[codes]

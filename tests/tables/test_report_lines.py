@@ -214,3 +214,10 @@ def test_no_footer_reaches_the_golden_records(daqs, tmp_path):
     result = daqs("run", path, "-o", tmp_path / "out")
     assert Path(tmp_path, "out", "golden.csv").read_text().count("\n") == 5
     assert "line 9 ('Spring donors')" in result.err
+
+
+@pytest.mark.parametrize("first", ["(*) id", "\\pL", "[a]", "№", "a|b", "$", "ΚΩΔΙΚΟΣ", "İŞ NO"])
+def test_a_repeated_header_is_found_whatever_it_begins_with(rows, first):
+    header, record = f"{first},email\n", "7,ann@example.org\n"
+    found = rows(header + record * 40 + header.replace("email", "Email") + record * 40, header=True)
+    assert found[1:] == [["7", "ann@example.org"]] * 80

@@ -113,17 +113,16 @@ class ReportLines:
 
     def suspects(self) -> Array:
         cells, suspect = self.lines.cells, self.after_gap.copy()
-        labels = "|".join(f"(?:{report_pattern(name)})" for name in ("totals", "possible_totals"))
-        known = [*self.header.values(), *(label_of(line_text(row)) for row in self.head.titles)]
-
-        openings = any_of({re.escape(label[:TELLING_LETTERS]) for label in known})
+        labels = f"(?:{report_pattern('totals')})|(?:{report_pattern('possible_totals')})|{RULE}"
+        names = [name for cell in self.head.names or () if (name := cell.strip(AROUND_A_NAME))]
+        names += [line_text(row).strip(AROUND_A_NAME) for row in self.head.titles]
+        openings = any_of({re.escape(name[:TELLING_LETTERS]) for name in names})
+        known = pc.utf8_lower(pa.array(names, pa.string()))  # Python would lower Σ and İ otherwise
 
         def is_label(lead: pa.ChunkedArray) -> Array:
-            found = matches(lead, f"{labels}|{RULE}|(?i:^[{AROUND_A_NAME}]*{openings})")
-            names = pc.utf8_lower(pc.utf8_trim(lead := lead.filter(found), AROUND_A_NAME))
-            found[found] = mask(pc.is_in(names, pa.array(known, pa.string()))) | matches(
-                lead, f"{labels}|{RULE}"
-            )
+            found = matches(lead, f"{labels}|(?i:^[{AROUND_A_NAME}]*{openings})" if names else labels)
+            lowered = pc.utf8_lower(pc.utf8_trim(lead := lead.filter(found), AROUND_A_NAME))
+            found[found] = mask(pc.is_in(lowered, known)) | matches(lead, labels)
             return found
 
         for rows, lead in self.first_values():
