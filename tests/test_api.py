@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import daqs_cli
 from tests.runs.helpers import customer, customers, read, write
@@ -209,3 +210,19 @@ def test_a_slice_of_a_dataframe():
         {"email": ["ann@lee.org", "Bo@ray.org", "cy@fox.org"], "first name": ["Ann", "Bo", "Cy"]}
     )
     assert len(daqs_cli.run({"crm": people[1:], "shop": people[:2]}).golden) == 3
+
+
+def test_blas_has_one_thread_during_a_call_and_its_own_number_after():
+    def blas_threads():
+        return {each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"}
+
+    people, seen = pd.DataFrame({"email": ["ann@example.org", "bob@example.org"]}), set()
+
+    def look_after_an_inner_call(_step):
+        daqs_cli.dedupe({"people": people})
+        seen.update(blas_threads())
+
+    with threadpool_limits(2, "blas"):
+        before = blas_threads()
+        daqs_cli.run({"people": people}, on_progress=look_after_an_inner_call)
+        assert seen <= {1} and blas_threads() == before

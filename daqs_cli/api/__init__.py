@@ -19,6 +19,7 @@ from daqs_cli.api.arguments import (
     job_of,
     source_of,
 )
+from daqs_cli.api.blas import one_blas_thread
 from daqs_cli.api.finished import Run, frame_of
 from daqs_cli.choices import Strategy
 from daqs_cli.errors import DaqsError, system_errors
@@ -32,6 +33,7 @@ __all__ = ["FileContent", "Run", "Schema", "dedupe", "infer_schema", "open_run",
 
 
 @system_errors()
+@one_blas_thread
 def run(
     tables: Tables, *, folder: FilePath | None = None, fresh: bool = False, **options: Unpack[RunOptions]
 ) -> Run:
@@ -54,6 +56,7 @@ def infer_schema(tables: Tables, **options: Unpack[SchemaOptions]) -> Schema:
 
 
 @system_errors()
+@one_blas_thread
 def dedupe(tables: Tables, **options: Unpack[MatchOptions]) -> pd.DataFrame:
     """The claims: every row as it was written, after its entity, source and row number."""
     job, notes = job_of(tables, options, MatchOptions)

@@ -88,6 +88,8 @@ def serve(
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown address"
         raise DaqsError(f"cannot listen on {host}, port {port}: {cause}; change --port or --host") from None
+    # asyncio does this only for its own sockets. Without it, each answer's body waits 40 ms behind its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     number, port = listener.getsockname()[:2]
     address = ip_address(number)
     access = Access(
