@@ -117,6 +117,21 @@ def test_branches_of_one_chain(daqs, tmp_path):
     assert_exact(daqs, tmp_path, shops=[*shops, shops[0] | {"business name": "The Daily Grind"}, shops[20]])
 
 
+def test_a_shop_at_one_door_is_no_branch_however_large_its_chain(daqs, tmp_path):
+    chains, streets = ["Daily Grind Coffee", "Parcel Point"], ["Main Street", "Lake Avenue", "Summit Road"]
+    shops = [
+        {
+            "who": at,
+            "business name": chains[at % 2],
+            "street": f"{1 + at // 6} {streets[at // 2 % 3]}",
+            "city": "Boise",
+            "phone": f"(208) 555-010{at % 2}",
+        }
+        for at in range(300)
+    ]
+    assert_exact(daqs, tmp_path, shops=[*shops, *shops[::50]])
+
+
 def test_firms_in_one_building(daqs, tmp_path):
     people = strangers()
     firms = [

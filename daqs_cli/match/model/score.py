@@ -170,6 +170,13 @@ class Scorer:
         others[named.pair[equal]] = np.maximum(holders(named.left[equal]), holders(named.right[equal]))
         return np.log2(1 + others)
 
+    def _at_one_door(self, bits: list[Array]) -> Array:
+        """Street and number agree, and no other part of the address differs."""
+        weights = {field.name: weight for field, weight in zip(self.records.fields, bits, strict=True)}
+        parts = [*self._of_group(bits, Group.SITE), *self._of_group(bits, Group.AREA)]
+        agreeing = np.minimum(weights.get("street", 0), weights.get("house_number", 0)) > 0
+        return reduce(np.logical_and, (part >= 0 for part in parts), agreeing)
+
     def _in_town(self, comparison: Comparison, area: Array) -> Array:
         """Look-alikes elsewhere may share the town, but seldom under one name in a list without streets."""
         weight = sometimes(area, tuning.LOOK_ALIKES_IN_TOWN)
@@ -223,6 +230,7 @@ class Scorer:
 
         alternatives, crowding = {}, {}
         elsewhere = self._in_town(comparison, area) if things else zero
+        one_door = things and self._at_one_door(bits)
         for each in alternatives_of(self.records):
             name = None
             if things:  # the alternative's own chance of each level takes the place of m
@@ -231,7 +239,9 @@ class Scorer:
                 name = _by_pair(named, by_value[at] + shift.astype(np.float32)[named.level], len(zero))
             crowding[each.name] = comparison.occupancy if each.name == NEIGHBOUR else zero
             if each.like_name:
-                crowding[each.name] = self._name_crowding(comparison, each)
+                by_name = self._name_crowding(comparison, each)
+                # However many bear the name, those at one door are among its occupants.
+                crowding[each.name] = np.where(one_door, np.minimum(by_name, comparison.occupancy), by_name)
             alternatives[each.name] = (
                 self._as_look_alikes(each, bits, address if each.same_address else elsewhere, area, name)
                 + crowding[each.name]
