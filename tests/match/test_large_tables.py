@@ -6,18 +6,26 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pytest
 
 from benchmarks.shapes import company_names, organisations
 from daqs_cli import dedupe
 from daqs_cli.match.blocking import crowds, keys, selection, sifting
 from daqs_cli.match.blocking.prefilter import PreFilter, Signatures
 from daqs_cli.match.cluster import connect
+from daqs_cli.match.model.compare import compare
 from daqs_cli.match.model.fit import Fitter
+from daqs_cli.match.model.frequencies import count_field_values, frequencies_from_rows
+from daqs_cli.match.model.parameters import Model
+from daqs_cli.match.model.profiles import record_profiles
+from daqs_cli.match.model.score import Scorer
+from daqs_cli.match.prepare.records import record_numbers
 from daqs_cli.match.prepare.statistics import prepare_records
 from daqs_cli.match.store import InMemory
 from daqs_cli.schema.model import Schema
 from daqs_cli.tables.table import Table
 from daqs_cli.types.catalog import Column
+from daqs_cli.types.measure import NAMESAKE
 from tests.match.helpers import strangers
 
 
@@ -27,6 +35,32 @@ def test_a_misspelt_firm_is_no_branch_because_many_share_its_trade():
     one_site = claims[claims["phone"].fillna("") != ""].groupby(["truth", "phone", "street"])["entity"]
     assert (one_site.size() > 1).sum() > 30
     assert one_site.nunique().max() == 1
+
+
+@pytest.mark.parametrize(
+    ("street", "town", "other_branches"),
+    [
+        ("1410 North Clark St", "Denver", 0),
+        ("1910 N Clark Street", "Denver", 255),
+        ("1410 S Clark Street", "Denver", 255),
+        ("1410 N Clark Street", "Boise", 255),
+        ("1410 N Clark Street", "", 255),
+    ],
+)
+def test_a_chains_size_counts_against_two_shops_unless_their_address_is_the_same(
+    street, town, other_branches
+):
+    streets = ["1410 N Clark Street", street, *(f"{number} Lake Avenue" for number in range(1, 256))]
+    shops = {"company": ["Daily Grind"] * 257, "street": streets, "city": ["Denver", town, *["Reno"] * 255]}
+    columns = [Column.of("company", "organization"), Column.of("street", "street"), Column.of("city", "city")]
+    schema = replace(Schema.of({"shops": columns}), entity_type="organization")
+    records = prepare_records([Table("shops", pa.table(shops))], schema)
+    scorer = Scorer(
+        records, Model.starting(records), frequencies_from_rows(records, count_field_values(records), 257)
+    )
+    left, right = record_numbers(records.input_rows)[:2, None]
+    scored = scorer.weigh(compare(records, record_profiles(records), left, right))
+    assert scored.crowding[NAMESAKE] == pytest.approx(np.log2(1 + other_branches))
 
 
 def test_blocks_give_the_same_pairs_in_batches(monkeypatch):

@@ -23,7 +23,7 @@ from daqs_cli.match.model.lesson import traits
 from daqs_cli.match.model.open_questions import OpenQuestions
 from daqs_cli.match.model.parameters import Model
 from daqs_cli.match.model.profiles import Profiles
-from daqs_cli.match.prepare.records import Records
+from daqs_cli.match.prepare.records import PLACES, Records
 from daqs_cli.strings import lengths
 from daqs_cli.threads import even_slices, parallel_map
 from daqs_cli.types.measure import BRANCH, NEIGHBOUR, Group
@@ -31,6 +31,7 @@ from daqs_cli.types.organizations import SAME_WORDS
 
 # Pairs times fields, at about 30 bytes each. In small batches, threads wait for the interpreter lock.
 COMPARISONS_AT_ONCE = 3_000_000
+DOOR = ("street", "house_number")
 
 
 @dataclass(frozen=True)
@@ -170,12 +171,17 @@ class Scorer:
         others[named.pair[equal]] = np.maximum(holders(named.left[equal]), holders(named.right[equal]))
         return np.log2(1 + others)
 
-    def _at_one_door(self, bits: list[Array]) -> Array:
-        """Street and number agree, and no other part of the address differs."""
-        weights = {field.name: weight for field, weight in zip(self.records.fields, bits, strict=True)}
-        parts = [*self._of_group(bits, Group.SITE), *self._of_group(bits, Group.AREA)]
-        agreeing = np.minimum(weights.get("street", 0), weights.get("house_number", 0)) > 0
-        return reduce(np.logical_and, (part >= 0 for part in parts), agreeing)
+    def _at_one_door(self, comparison: Comparison) -> Array:
+        """Street, number and any town or postcode are equal. A near one may well be another branch's."""
+        one_door = np.full(len(comparison), all(map(self.records.field, DOOR)))
+        towns = []
+        for field, compared in zip(self.records.fields, comparison.fields, strict=True):
+            if field.measure.group in (Group.SITE, Group.AREA):
+                missing = len(comparison_levels(field.measure))
+                closest = compared.closest(len(comparison), missing)
+                one_door &= (closest == SAME) | ((closest == missing) & (field.name not in DOOR))
+                towns += [closest == SAME] if field.measure.name in PLACES else []
+        return one_door & np.any(towns, axis=0) if towns else one_door
 
     def _in_town(self, comparison: Comparison, area: Array) -> Array:
         """Look-alikes elsewhere may share the town, but seldom under one name in a list without streets."""
@@ -230,7 +236,7 @@ class Scorer:
 
         alternatives, crowding = {}, {}
         elsewhere = self._in_town(comparison, area) if things else zero
-        one_door = things and self._at_one_door(bits)
+        one_door = things and self._at_one_door(comparison)
         for each in alternatives_of(self.records):
             name = None
             if things:  # the alternative's own chance of each level takes the place of m
