@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.arrays import Array, mask, string_bytes, strings_from_bytes, to_numpy, whole
+from daqs_cli.arrays import Array, encode, mask, string_bytes, strings_from_bytes, to_numpy, whole
 from daqs_cli.patterns import matches, replaced
 from daqs_cli.strings import beyond_ascii, holding, rewrite
 from daqs_cli.word_lists import spellings
@@ -92,8 +92,12 @@ def is_garbled(values: pa.Array) -> Array:
 
 def _plain_letters(values: pa.Array) -> pa.Array:
     joined = "\0".join(pc.replace_substring(mend_encoding(values), "\0", "").to_pylist())
-    plain = unicodedata.normalize("NFKC", joined).lower().translate(_plain_letter_table())
-    return pa.array(plain.split("\0"), pa.string())
+    points = np.frombuffer(unicodedata.normalize("NFKC", joined).lower().encode("utf-32-le"), "<u4")
+    # As `str.translate`, which is four times as slow and holds the interpreter lock.
+    codes, present = encode(pa.array(points))
+    plain = pa.array([_plain_letter_table()[point] for point in present.to_pylist()], pa.string())
+    data, offsets = string_bytes(plain.take(codes))
+    return pc.split_pattern(strings_from_bytes(data, offsets[[0, -1]]), "\0").flatten()
 
 
 def unaccent(values: pa.Array) -> pa.Array:
