@@ -105,7 +105,7 @@ def _without_plain_stretches(data: bytes) -> bytes:
     kept = np.concatenate([(step & HIGH_BITS > 0).view(np.uint32).ravel() > 0 for step in steps])
     kept |= np.roll(kept, 1)  # a character may end in the next block
     kept[:START_BLOCKS] = True
-    return b"".join([blocks.compress(kept, axis=0), data[blocks.nbytes :]])
+    return b"".join([blocks.compress(kept, axis=0).ravel().data, data[blocks.nbytes :]])
 
 
 def line_at(text: bytes, position: int) -> int:
