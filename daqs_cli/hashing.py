@@ -13,6 +13,7 @@ from daqs_cli.threads import in_batches, parallel_map
 # The multipliers of the SplitMix64 finaliser.
 _MIX_FIRST, _MIX_SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # for Fibonacci hashing: a product with it has well-spread high bits
+GOLDEN_32 = 0x9E3779B1
 _STRINGS_WORTH_A_STEP = 20  # a step in numpy costs as much as this many in Python
 _FEW_TO_HASH = 16_384  # for so few, the table of Arrow stays in the cache
 _MOSTLY_DISTINCT = 0.5

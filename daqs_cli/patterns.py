@@ -14,7 +14,6 @@ from daqs_cli.strings import cut, holding, rewrite, trim_separators
 from daqs_cli.threads import even_slices, parallel_map
 
 Parts = dict[str, pa.Array]  # the parts of each value, by name; empty where one is absent
-DIGITS = "0123456789"
 _WORTH_SHARING = 100_000  # values; each share compiles the pattern again
 # Each with its category and its members in ASCII.
 _UNICODE_CLASSES = {

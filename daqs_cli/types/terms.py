@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from daqs_cli.arrays import Array, ranks, sorted_distinct, string_bytes
-from daqs_cli.hashing import GOLDEN, eight_bytes
+from daqs_cli.hashing import GOLDEN, GOLDEN_32, eight_bytes
 from daqs_cli.strings import opening
 from daqs_cli.threads import parallel_map
 from daqs_cli.types.frequencies import Corpus
@@ -18,7 +18,6 @@ LONGEST_NAME = 100  # characters; longer text is a description
 MOST_DESCRIPTIONS_BY_TRIGRAMS = 20_000
 LONGEST_BY_WORDS = 120  # characters that then count: about twenty words, which tell as much as forty
 _TERM = (1 << TERM_BITS) - 1
-_GOLDEN_32 = np.uint32(0x9E3779B1)  # `GOLDEN` for 32 bits
 
 # For some values, their distinct terms in turn, and how many each value has.
 Batch = tuple[Array, Array]
@@ -43,7 +42,7 @@ def _trigrams(strings: pa.Array) -> Batch:
     data, offsets = string_bytes(pc.binary_join_element_wise("", strings, "", " "))
     owner, wide = _owners(np.diff(offsets)), data.astype(np.uint32)
     trigrams = wide[:-2] << 16 | wide[1:-1] << 8 | wide[2:]
-    hashed = trigrams * _GOLDEN_32 >> (32 - TERM_BITS)
+    hashed = trigrams * GOLDEN_32 >> (32 - TERM_BITS)
     return _batch((owner[:-2] | hashed)[owner[:-2] == owner[2:]], len(strings))
 
 

@@ -10,8 +10,9 @@ from itertools import product
 import numpy as np
 
 from daqs_cli.arrays import Array, pack, ranges, rank_in_run, run_starts, sorted_distinct
-from daqs_cli.hashing import GOLDEN, hash_strings, mix
+from daqs_cli.hashing import GOLDEN, GOLDEN_32, hash_strings, mix
 from daqs_cli.match.prepare.fields import Field
+from daqs_cli.threads import parallel_map
 from daqs_cli.types.pairs import Values
 
 # In a larger block, a record is paired with only this many that follow it, so that pairs grow with rows.
@@ -62,12 +63,18 @@ def _by_record(field: Field, by_value: Array) -> Array:
     return table.take(field.codes, axis=1).reshape(len(table) * len(field.codes), field.codes.shape[1])
 
 
-def predicate_hashes(field: Field, least_uses: int = 2) -> list[Array]:
+def _predicate_hashes(field: Field, least_uses: int) -> list[Array]:
     """For each predicate of the field, 32-bit hashes as [slot, record]; 0 where missing."""
     values, measure = field.values, field.measure
     by_value = [values.hashes, *(hash_strings(coarse(values.strings)) for coarse in measure.coarse)]
     by_value += [_rare_words(values, least_uses)] if measure.wordy else []
     return [_by_record(field, hashes) for hashes in by_value]
+
+
+def predicates_of(fields: Sequence[Field], least_uses: int = 2) -> list[tuple[str, Array]]:
+    """Each predicate's field and hashes."""
+    by_field = parallel_map(lambda field: _predicate_hashes(field, least_uses), fields)
+    return [(field.name, hashes) for field, some in zip(fields, by_field, strict=True) for hashes in some]
 
 
 def pack_pairs(left: Array, right: Array) -> Array:
@@ -99,7 +106,7 @@ def memberships(
     for first, *others in product(*(hashes[at] for at in key.predicates)):
         chosen = first != 0
         if share < 1:
-            chosen &= first * np.uint32(0x9E3779B1 * (2 * salt + 1) & 0xFFFFFFFF) < int(share * 2**32)
+            chosen &= first * np.uint32(GOLDEN_32 * (2 * salt + 1) & 0xFFFFFFFF) < int(share * 2**32)
         for other in others:
             chosen &= other != 0
         rows = np.flatnonzero(chosen)

@@ -12,7 +12,7 @@ from daqs_cli.match.blocking.keys import (
     blocks_and_records,
     memberships,
     pairs_within,
-    predicate_hashes,
+    predicates_of,
 )
 from daqs_cli.match.prepare.records import Records
 from daqs_cli.threads import parallel_map
@@ -24,10 +24,7 @@ MOST_COMBINED_PREDICATES = 12  # 66 keys of two, however wide the table
 
 def _predicates(records: Records) -> list[tuple[str, Array]]:
     """A word that one record holds is shared as soon as another row brings it."""
-    by_field = parallel_map(lambda field: predicate_hashes(field, least_uses=0), records.fields)
-    return [
-        (field.name, hashes) for field, some in zip(records.fields, by_field, strict=True) for hashes in some
-    ]
+    return predicates_of(records.fields, least_uses=0)
 
 
 Blocks = tuple[Array, Array, Array, Array]  # rows, the start and size of each one's block, and the members

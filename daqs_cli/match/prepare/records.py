@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from daqs_cli.arrays import Array, in_longer_run, string_bytes
 from daqs_cli.hashing import mix
-from daqs_cli.match.blocking.keys import predicate_hashes
+from daqs_cli.match.blocking.keys import predicates_of
 from daqs_cli.match.prepare.fields import Field, build_fields
 from daqs_cli.match.prepare.partitions import Partitions
 from daqs_cli.schema.model import PERSON, Schema
@@ -100,8 +100,7 @@ class Records:
     @cached_property
     def predicates(self) -> list[tuple[str, Array]]:
         """Each blocking predicate's field and hashes."""
-        by_field = zip(self.fields, parallel_map(predicate_hashes, self.fields), strict=True)
-        return [(field.name, hashes) for field, some in by_field for hashes in some]
+        return predicates_of(self.fields)
 
     @property
     def predicate_hashes(self) -> list[Array]:

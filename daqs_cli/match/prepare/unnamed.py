@@ -38,6 +38,10 @@ def _texts(records: Records, name: str, rows: Array) -> pa.Array:
     return field.first_texts(rows) if field else pa.repeat("", len(rows))
 
 
+def _mailboxes(emails: pa.Array) -> pa.Array:
+    return pc.list_element(pc.split_pattern(emails, "@"), 0)
+
+
 @dataclass(frozen=True)
 class RowKinds:
     """Whether the rows are of several kinds. If so each gets its own: person, couple or organisation."""
@@ -103,7 +107,7 @@ def _count_nameless(records: Records) -> tuple[int, int]:
 def _firms(records: Records) -> Array:
     """The rows with an organisation but no person: no name, nor anything else that only a person has."""
     rows = np.flatnonzero(_nameless(records) & ~_has(records, "date", "gender"))
-    mailboxes = squash(pc.list_element(pc.split_pattern(_texts(records, "email", rows), "@"), 0))
+    mailboxes = squash(_mailboxes(_texts(records, "email", rows)))
     beginnings = [
         pc.utf8_slice_codeunits(each, 0, 6) for each in (mailboxes, squash(_employers(records, rows)))
     ]
@@ -114,7 +118,7 @@ def _people_as_firms(records: Records) -> Array:
     """The rows whose organisation is their own name, as the name, the mailbox or a birth date shows."""
     rows = np.flatnonzero(_nameless(records))
     kinds, words = _employers(records, rows, KIND_OF), firm_name_parts(_employers(records, rows))
-    mailboxes = pc.list_element(pc.split_pattern(_texts(records, "email", rows), "@"), 0).to_pylist()
+    mailboxes = _mailboxes(_texts(records, "email", rows)).to_pylist()
     shown = _has(records, "date", "gender")[rows]
     for part in GIVEN_AND_FAMILY:
         shown |= np.fromiter(map(contains, mailboxes, words[part].to_pylist()), bool, len(rows))
@@ -270,7 +274,7 @@ def _owners(rows: pa.Table) -> dict[str, str]:
     rows, times = rows.take(places), np.bincount(codes)
     keys, letters = to_numpy(rows["key"]), lengths(rows["given_name"])
     order = np.lexsort((spellings[places], -letters, -times, keys))
-    mailboxes = to_numpy(pc.list_element(pc.split_pattern(rows["email"].take(order), "@"), 0))
+    mailboxes = to_numpy(_mailboxes(rows["email"].take(order)))
     givens, families = (to_numpy(rows[name].take(order)) for name in GIVEN_AND_FAMILY)
     keys, times, usual = keys[order], times[order], np.arange(len(order)) - rank_in_run(keys[order])
     borne = np.fromiter(map(contains, map(str.replace, mailboxes, families, repeat("")), givens), bool)

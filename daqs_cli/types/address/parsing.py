@@ -1,11 +1,12 @@
 """Taking addresses apart, so that a whole address meets a file that has the parts."""
 
+import string
 from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from daqs_cli.patterns import DIGITS, Parts, any_of, first_fit, matches, take_out
+from daqs_cli.patterns import Parts, any_of, first_fit, matches, take_out
 from daqs_cli.strings import first_filled, rewrite, trim_separators
 from daqs_cli.word_lists import spellings, word_list
 
@@ -129,5 +130,5 @@ def split_street(values: pa.Array) -> Parts:
             rf"(?s)^(?P<street>.*?[^\d\s,])[\s,]*(?P<house_number>{HOUSE_NUMBER_IN_TEXT}|\d+ \pL)$",
         ],
         otherwise="street",
-        needs=DIGITS,
+        needs=string.digits,
     )

@@ -1,5 +1,6 @@
 """The parts of an address for matching, whichever line or column each was written in."""
 
+import string
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 
 from daqs_cli.arrays import encode, string_bytes
 from daqs_cli.folding import digits
-from daqs_cli.patterns import DIGITS, Parts, first_fit, matches, replaced, take_out
+from daqs_cli.patterns import Parts, first_fit, matches, replaced, take_out
 from daqs_cli.strings import cut, first_filled, lengths, starting_with, total_bytes, trim_separators
 from daqs_cli.types.address import measures
 from daqs_cli.types.address.parsing import (
@@ -41,7 +42,7 @@ def _piece(part: str, cells: Cells) -> Piece:
 
 def _split_plain_number(values: pa.Array) -> tuple[pa.Array, pa.Array]:
     """A street line without the digits that open it, and those; a line that begins otherwise stays whole."""
-    rest = pc.ascii_ltrim(values, DIGITS)
+    rest = pc.ascii_ltrim(values, string.digits)
     opening = np.diff(string_bytes(values)[1]) - np.diff(string_bytes(rest)[1])
     number, street = cut(values, opening * starting_with(rest, b" "))
     return street, number
@@ -49,7 +50,7 @@ def _split_plain_number(values: pa.Array) -> tuple[pa.Array, pa.Array]:
 
 def _split_line(values: pa.Array) -> Parts:
     """The box, flat, floor or building, number and street of one line, in any order."""
-    rest, box = take_out(trim_separators(values), _START, po_box_pattern(), _END, needs=DIGITS)
+    rest, box = take_out(trim_separators(values), _START, po_box_pattern(), _END, needs=string.digits)
     rest, unit = split_unit(rest)
     codes, distinct = encode(rest)  # without their flats, many lines are the same
     parts = {part: some.take(codes) for part, some in _split_site(distinct).items()}
@@ -61,7 +62,7 @@ def _split_site(values: pa.Array) -> Parts:
         values, _START, rf"(?:{unit_pattern('floors')}|\d+(?:st|nd|rd|th|\.|º) ?{any_word('floors')})", _END
     )
     floor = replaced(floor, r"^(\d+)\S* (.+)", r"\2 \1", needs=" ")
-    rest = replaced(rest, rf"([\s,]){any_word('number_words')}\.?\s*(\d)", r"\1\2", needs=DIGITS)
+    rest = replaced(rest, rf"([\s,]){any_word('number_words')}\.?\s*(\d)", r"\1\2", needs=string.digits)
     numbered = rf"{HOUSE_NUMBER_IN_TEXT},?\s+\pL[^,]*"
     parts = first_fit(
         rest,
@@ -73,7 +74,7 @@ def _split_site(values: pa.Array) -> Parts:
             rf"^(?P<street>[^,]*\s{any_word('street_types')}\.?),(?P<building>[\s,]*\pL{{3}}[^\d]*)$",
         ],
         otherwise="street",
-        needs=f"{DIGITS},",
+        needs=f"{string.digits},",
     )
     found = {"unit": parts["unit"], "building": first_filled(parts["building"], floor)}
     return split_street(parts["street"]) | found
