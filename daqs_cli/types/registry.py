@@ -24,6 +24,7 @@ from daqs_cli.types.address import respelling
 from daqs_cli.types.base import ValueType
 from daqs_cli.types.filler import is_marker
 from daqs_cli.types.measure import somebody_elses
+from daqs_cli.types.person import layout as name_layout
 from daqs_cli.types.person import measures as names
 from daqs_cli.types.person import merging as name_merging
 from daqs_cli.types.person import named_emails
@@ -88,7 +89,7 @@ LAYOUT_PLANNERS = (
     lists.plan_lists,
     amounts.plan_amounts,
     named_emails.plan_named_emails,
-    name_merging.plan_names,
+    name_layout.plan_names,
     address_merging.plan_addresses,
     respelling.plan_spellings,
     date_styles.plan_dates,
@@ -97,7 +98,7 @@ LAYOUT_PLANNERS = (
 ROW_GROUPERS = (
     address_merging.address_columns,
     amounts.amounts_and_currencies,
-    name_merging.surnames_and_particles,
+    name_layout.surnames_and_particles,
     layout.labelled_values,
 )
 
