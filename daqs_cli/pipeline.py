@@ -18,12 +18,13 @@ from daqs_cli.classify.overrule import lasting_edits, overrule, stated_rule, wit
 from daqs_cli.classify.settings import given_settings
 from daqs_cli.classify.stages import classify, overruled_roles, without_stage
 from daqs_cli.errors import at
-from daqs_cli.inputs import Inputs, Note, Reader, Source
+from daqs_cli.inputs import Inputs, read_inputs
 from daqs_cli.schema.attributes import stack_claims
 from daqs_cli.schema.edits import Edits, apply_edits
 from daqs_cli.schema.entity_type import entity_type_of
 from daqs_cli.schema.model import Schema
 from daqs_cli.schema.pairing import pair_columns
+from daqs_cli.sources import Note, Reader, Source
 from daqs_cli.tables.partitioned import SAMPLED_ROWS, Partitioned, in_parts, map_parts, rows_at_hand
 from daqs_cli.tables.table import ReadOptions, Table
 from daqs_cli.threads import meanwhile
@@ -70,7 +71,7 @@ class Job:
 
     @cached_property
     def inputs(self) -> Inputs:
-        return Reader(self.read, self.note).inputs(self.sources, self.schema)
+        return read_inputs(Reader(self.read, self.note), self.sources, self.schema)
 
     def tables(self) -> list[Table]:
         """For a job that takes no document."""
@@ -194,7 +195,7 @@ def reconcile(
     [table] = reader.tables(job.sources, "pipe it through `daqs dedupe`, which writes the claims")
     with at(table.path or table.source):
         claims = map_parts(table.data, lambda part, start: with_key_columns(part, entity, source, start))
-    schema = here.inputs([], job.schema).schema if job.schema else None
+    schema = read_inputs(here, [], job.schema).schema if job.schema else None
     known = here.tables([verified])[0].data if verified else None
     if job.keep:
         sources = sorted(set().union(*in_parts(claims, lambda part: part["source"].unique().to_pylist())))

@@ -8,7 +8,6 @@ from typing import Any
 import pyarrow as pa
 
 from daqs_cli.errors import DaqsError
-from daqs_cli.inputs import Note, Source
 from daqs_cli.match.prepare.records import Filler
 from daqs_cli.match.review import Review
 from daqs_cli.match.store import Store
@@ -26,6 +25,7 @@ from daqs_cli.runs.outcome import Outcome, ignored_filler
 from daqs_cli.runs.saving import drafts_for, files_of_entities, files_of_golden, files_of_records, save_run
 from daqs_cli.schema.edits import merged
 from daqs_cli.schema.model import Schema
+from daqs_cli.sources import Note, Source
 from daqs_cli.tables.table import Table
 from daqs_cli.threads import meanwhile
 

@@ -23,8 +23,8 @@ from daqs_cli.api.blas import one_blas_thread
 from daqs_cli.api.finished import Run, frame_of
 from daqs_cli.choices import Strategy
 from daqs_cli.errors import DaqsError, system_errors
-from daqs_cli.inputs import FileContent
 from daqs_cli.schema.model import Schema
+from daqs_cli.sources import FileContent
 
 if TYPE_CHECKING:
     import pandas as pd

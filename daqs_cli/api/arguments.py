@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypedDict
 from daqs_cli import pipeline
 from daqs_cli.choices import EntityType
 from daqs_cli.errors import DaqsError
-from daqs_cli.inputs import FileContent, Note, Source
 from daqs_cli.schema.model import Schema
+from daqs_cli.sources import FileContent, Note, Source
 from daqs_cli.tables.table import ReadOptions, is_delimiter
 
 

@@ -21,7 +21,6 @@ from daqs_cli.api.arguments import (
 from daqs_cli.choices import Channel, Grouping, Survivor
 from daqs_cli.errors import DaqsError, system_errors
 from daqs_cli.export.selection import Export
-from daqs_cli.inputs import Reader
 from daqs_cli.report.run_summary import summary_lines
 from daqs_cli.runs import editing
 from daqs_cli.runs import folder as files
@@ -31,6 +30,7 @@ from daqs_cli.runs.lookup import look_up
 from daqs_cli.runs.outcome import Outcome
 from daqs_cli.runs.results import Results
 from daqs_cli.schema.model import Schema
+from daqs_cli.sources import Reader
 from daqs_cli.tables.table import ReadOptions
 
 if TYPE_CHECKING:

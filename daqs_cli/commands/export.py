@@ -80,9 +80,9 @@ def export(
             raise typer.BadParameter(problem)
 
     from daqs_cli.export.selection import Export
-    from daqs_cli.inputs import Reader, Source
     from daqs_cli.runs.folder import RunFolder, consult
     from daqs_cli.runs.results import Results
+    from daqs_cli.sources import Reader, Source
 
     sources = [Source.parse(file) for file in suppress or ()]
     protect = [*Results(RunFolder.open(folder)).input_paths, *(each.path for each in sources if each.path)]

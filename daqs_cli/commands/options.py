@@ -224,8 +224,8 @@ def workers_of(scheduler: str | None) -> Iterator[Workers | None]:
 
 def job_of(files: list[str] | None, read: ReadOptions, schema: Path | None = None, **options: Any) -> "Job":
     """Options that were not given are left out. With no files the input is stdin, or else a schema's own."""
-    from daqs_cli.inputs import STDIN, Source
     from daqs_cli.pipeline import Job
+    from daqs_cli.sources import STDIN, Source
 
     files = files or ([STDIN] if schema is None or _stdin_holds_data() else [])
     return Job(

@@ -73,7 +73,7 @@ def reconcile(
     Example: daqs dedupe crm.csv billing.csv | daqs reconcile --workload queries.yaml
     """
     from daqs_cli import pipeline
-    from daqs_cli.inputs import Source
+    from daqs_cli.sources import Source
     from daqs_cli.tables.json_text import json_pieces
 
     detailed = chosen_format(output, format) == "json"

@@ -10,11 +10,11 @@ from daqs_cli.errors import DaqsError, at
 from daqs_cli.evaluate.classes import Gold, GoldColumn
 from daqs_cli.evaluate.costs import checked_summary
 from daqs_cli.evaluate.evaluation import RECORD_COLUMNS, Json, Results, Truth
-from daqs_cli.inputs import Note, Reader, Source
 from daqs_cli.reconciliation.golden import reconcile_claims
 from daqs_cli.reconciliation.workload.model import load_workload
 from daqs_cli.schema.document import check_version, parse_schema
 from daqs_cli.schema.model import UNSET, Schema
+from daqs_cli.sources import Note, Reader, Source
 from daqs_cli.tables.json_text import read_json
 from daqs_cli.tables.read.files import read_table
 from daqs_cli.tables.table import ReadOptions, Table

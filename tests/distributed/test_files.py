@@ -12,7 +12,7 @@ from daqs_cli.classify import profile
 from daqs_cli.commands.options import workers_of
 from daqs_cli.distributed import reading
 from daqs_cli.errors import DaqsError
-from daqs_cli.inputs import Reader, Source
+from daqs_cli.sources import Reader, Source
 from daqs_cli.tables.read.files import read_table
 from daqs_cli.tables.table import ReadOptions, Table
 from daqs_cli.tables.write.formats import encode_table

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from daqs_cli.inputs import Source
 from daqs_cli.match.duplicates import find_duplicates
 from daqs_cli.match.explain import COMPETITION, score_pairs
 from daqs_cli.match.model.profiles import record_profiles
@@ -14,6 +13,7 @@ from daqs_cli.match.prepare.statistics import prepare_records
 from daqs_cli.pipeline import Job, infer_schema
 from daqs_cli.runs.explaining import FinishedRun
 from daqs_cli.runs.folder import RunFolder
+from daqs_cli.sources import Source
 from tests.runs.helpers import customer, customers, duplicate, read, write
 
 SAMPLE = [Path(__file__).parents[2] / "sample_data" / f"{name}.csv" for name in ("crm", "billing")]

@@ -3,7 +3,7 @@
 import pytest
 
 from daqs_cli.errors import DaqsError
-from daqs_cli.inputs import word_votes
+from daqs_cli.sources import word_votes
 from daqs_cli.tables.read.files import parse_input
 from daqs_cli.tables.table import ReadOptions
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from daqs_cli import inputs
+from daqs_cli import sources
 from daqs_cli.commands.options import job_of
 from daqs_cli.errors import DaqsError
 from daqs_cli.main import run
@@ -185,7 +185,7 @@ def test_ctrl_c_is_silent(daqs, monkeypatch):
     def interrupted(*_arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(inputs, "read_file", interrupted)
+    monkeypatch.setattr(sources, "read_file", interrupted)
     result = daqs("profile", "crm.csv")
     assert (result.code, result.err) == (130, "")
 
