@@ -56,7 +56,6 @@ MANY_DUPLICATES = 0.5
 CLEAN_SHARE = 0.1  # a table in which fewer rows repeat another holds about one row for each entity
 MOST_ONE_TO_ONE_BITS = 8  # as when only a sixteenth of each of two clean files is missing from the other
 CLEAR_PARTNER_BITS = 5  # a row with so good a link will not be left over
-OWN_WORD_LIKENESS = 0.2  # added to the cosine for a word that no third name holds, such as a model number
 SURPLUS_SIGMAS = 3  # by which like names across files must outnumber those inside
 SURPLUS_BITS = (5, 1.5)  # of the best and the last link of that surplus
 

@@ -277,16 +277,11 @@ class Scorer:
 
 
 class NameLikeness(Scorer):
-    """Scores pairs of records by their names alone: the cosine, and more for a rare word."""
+    """Scores pairs of records by the cosine of their names alone."""
 
     def _score_some(self, profiles: Profiles, left: Array, right: Array) -> Array:
         field = self.records.fields[self.records.name_position]
         ours, theirs = field.codes[0, left], field.codes[0, right]
         named, likeness = np.flatnonzero((ours | theirs) >= 0), np.zeros(len(left), np.float32)
         likeness[named] = field.values.terms.cosine(ours[named], theirs[named])
-        near = np.flatnonzero(likeness >= tuning.LEAST_LIKENESS)
-        sharers = field.values.words.sharers(ours[near], theirs[near])
-        likeness[near] += (
-            tuning.OWN_WORD_LIKENESS * (sharers > 0) * OWN_HOLDERS / np.maximum(sharers, OWN_HOLDERS)
-        )
         return likeness
